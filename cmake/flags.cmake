@@ -1,0 +1,47 @@
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Also keeps our zlib from standing in for the one that libcurl was built with.
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+# Fused multiply-adds would round differently from one target to the next.
+add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
+
+if(EMSCRIPTEN)
+  add_compile_options(-msimd128 -fwasm-exceptions)
+  add_link_options(-msimd128 -fwasm-exceptions -Wno-version-check)
+elseif(APPLE)
+  add_link_options(LINKER:-dead_strip)
+else()
+  add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+endif()
+
+if(TOKENLOOM_SANITIZE)
+  add_compile_options(-O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer
+                      -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_library(tokenloom_warnings INTERFACE)
+target_compile_options(tokenloom_warnings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Wimplicit-fallthrough
+  $<$<BOOL:${TOKENLOOM_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports overlapping copies in ordinary std::string code.
+  target_compile_options(tokenloom_warnings INTERFACE -Wno-restrict)
+endif()
+
+# Loading the shared libstdc++ is most of an empty run's time. Some distributions package the static one apart.
+add_library(tokenloom_fast_start INTERFACE)
+if(NOT EMSCRIPTEN AND NOT TOKENLOOM_SANITIZE)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX "-static-libstdc++;-static-libgcc" TOKENLOOM_HAS_STATIC_RUNTIME)
+  if(TOKENLOOM_HAS_STATIC_RUNTIME)
+    target_link_options(tokenloom_fast_start INTERFACE -static-libstdc++ -static-libgcc)
+  endif()
+endif()
