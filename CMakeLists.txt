@@ -11,7 +11,7 @@ include(cmake/dependencies.cmake)
 if(TOKENLOOM_TESTS)
   enable_testing()
   if(NOT EMSCRIPTEN)
-    find_package(ICU 78...<79 QUIET COMPONENTS uc i18n data)
+    find_package(ICU 78 EXACT QUIET COMPONENTS uc i18n data)
   endif()
 endif()
 

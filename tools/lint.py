@@ -40,7 +40,9 @@ def clang_tidy(files: list[Path], build_dir: Path) -> bool:
     unbuilt = [file for file in sources if ROOT / file not in built]
     for file in unbuilt:
         print(f"{file}: not part of any CMake target")
-    command = ["clang-tidy", "--quiet", f"-p={build_dir}", "--extra-arg=-Wno-unknown-warning-option"]
+    # conda-forge's GCC looks in this folder by itself, so the compile commands do not name it.
+    flags = [f"-idirafter{ROOT}/.toolchain/native/include", "-Wno-unknown-warning-option"]
+    command = ["clang-tidy", "--quiet", f"-p={build_dir}", *(f"--extra-arg={flag}" for flag in flags)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda file: run(command, [file]), sorted(set(sources) - set(unbuilt))))
     return all(results) and not unbuilt

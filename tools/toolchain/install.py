@@ -6,27 +6,24 @@ This runs on the machine's own Python, so it needs only the standard library of 
 from __future__ import annotations
 
 import fcntl
-import hashlib
-import io
-import json
+import importlib.util
 import os
 import platform
 import shutil
 import subprocess
 import sys
-import urllib.parse
-import urllib.request
-import zipfile
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TOOLCHAIN = ROOT / ".toolchain"
+RATTLER = "py-rattler==0.30.0"
 
 
-def run(*command: str | Path, **variables: str) -> None:
+def run(*command: str | Path, cwd: Path | None = None, **variables: str) -> None:
     # Standard output is kept for the command that the user asked for.
-    subprocess.run(command, check=True, stdout=sys.stderr, env={**os.environ, **variables})
+    subprocess.run(command, check=True, cwd=cwd, stdout=sys.stderr, env={**os.environ, **variables})
 
 
 def conda_specs(pins: str) -> list[str]:
@@ -36,6 +33,34 @@ def conda_specs(pins: str) -> list[str]:
         sys.exit("The pinned toolchain needs Linux with glibc. Try: cmake -B build && cmake --build build")
     lines = pins.format(platform=machine, glibc=version).splitlines()
     return [line for line in lines if line and not line.startswith("#")]
+
+
+def find_pip(scratch: Path) -> list[str | Path]:
+    """A command that runs pip. Nothing is installed outside `scratch`, and nothing needs root."""
+    if importlib.util.find_spec("pip"):
+        return [sys.executable, "-m", "pip"]
+    if subprocess.run([sys.executable, "-m", "venv", scratch / "venv"], capture_output=True).returncode == 0:
+        return [scratch / "venv/bin/python", "-m", "pip"]
+    if not shutil.which("apt-get"):
+        sys.exit("Installing the toolchain needs one of micromamba, mamba, conda and pip.")
+    # Debian and Ubuntu strip pip and ensurepip from Python. Their package of pip's wheel runs as it is.
+    (scratch / "lists/partial").mkdir(parents=True)
+    apt = ["apt-get", "-qq", f"-oDir::State::Lists={scratch}/lists", f"-oDir::Cache={scratch}"]
+    run(*apt, "update")
+    run(*apt, "download", "python3-pip-whl", cwd=scratch)
+    run("dpkg-deb", "--extract", next(scratch.glob("*.deb")), scratch / "deb")
+    return [sys.executable, next(scratch.glob("deb/**/pip-*.whl")) / "pip"]
+
+
+def install_rattler() -> Path:
+    folder = TOOLCHAIN / RATTLER.replace("==", "-")
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=TOOLCHAIN) as name:
+            scratch = Path(name)
+            options = ["--quiet", "--only-binary=:all:", "--target"]
+            run(*find_pip(scratch), "install", *options, scratch / "rattler", RATTLER)
+            (scratch / "rattler").rename(folder)
+    return folder
 
 
 def install_conda(prefix: Path, specs: list[str]) -> None:
