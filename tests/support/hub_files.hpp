@@ -9,8 +9,8 @@
 
 namespace tokenloom::test {
 
-/// The folder that holds the tokenizer files of a model listed in hub_files.py. Throws if they were not fetched,
-/// so that no test passes for want of its data.
+/// The folder that holds the tokenizer files of a model listed in hub_files.py. Throws if they were not
+/// fetched, so that no test passes for want of its data.
 inline std::filesystem::path hub_folder(std::string_view name) {
   auto folder = std::filesystem::path(TOKENLOOM_SOURCE_DIR) / ".cache/vocabularies" / name;
   if (!std::filesystem::is_directory(folder)) {
