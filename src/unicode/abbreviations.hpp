@@ -4,7 +4,7 @@
 
 namespace tokenloom::unicode {
 
-/// Whether a full stop and a space between these two texts mark an abbreviation or initial inside a sentence.
+/// Whether a full stop between these two texts, less any spaces after it, marks an abbreviation or initial.
 /// The word lists are English; initials may be of any cased script. Reads only the words nearest the stop.
 bool is_abbreviation_stop(std::string_view before, std::string_view after);
 

@@ -2,6 +2,8 @@
 
 #include <unicode/uchar.h>
 
+#include <cstdint>
+
 namespace tokenloom::unicode::generator {
 
 // Hugging Face tokenizers 0.23 takes its Unicode data from several libraries, each of another age. Its
@@ -25,10 +27,11 @@ inline std::uint32_t category_in(int major_version, UChar32 code_point) {
   };
   // ICU knows when a character was added but not when it changed. These were found by probing Hugging Face.
   static constexpr Change changes[] = {
-      {0x0295, pattern_version, U_GC_LL_MASK}, {0x166D, bert_version, U_GC_PO_MASK},
-      {0x1734, bert_version, U_GC_MN_MASK},    {0x1885, bert_version, U_GC_LO_MASK},
-      {0x1886, bert_version, U_GC_LO_MASK},    {0xA9BD, bert_version, U_GC_MC_MASK},
-      {0x111C9, bert_version, U_GC_PO_MASK},   {0x1171E, bert_version, U_GC_MN_MASK},
+      {0x0295, pattern_version, U_GC_LL_MASK},        {0x166D, bert_version, U_GC_PO_MASK},
+      {0x1734, bert_version, U_GC_MN_MASK},           {0x1885, bert_version, U_GC_LO_MASK},
+      {0x1886, bert_version, U_GC_LO_MASK},           {0x1CF2, normalization_version, U_GC_MC_MASK},
+      {0x1CF3, normalization_version, U_GC_MC_MASK},  {0xA9BD, bert_version, U_GC_MC_MASK},
+      {0x111C9, normalization_version, U_GC_PO_MASK}, {0x1171E, bert_version, U_GC_MN_MASK},
   };
   if (!exists_in(major_version, code_point)) return U_GC_CN_MASK;
   for (const Change& change : changes) {
