@@ -19,7 +19,8 @@ T* allocated(T* pointer) {
 
 std::string write(const yyjson_mut_val* value, yyjson_write_flag flags) {
   std::size_t size = 0;
-  const std::unique_ptr<char, void (*)(void*)> text(allocated(yyjson_mut_val_write(value, flags, &size)), std::free);
+  const std::unique_ptr<char, void (*)(void*)> text(allocated(yyjson_mut_val_write(value, flags, &size)),
+                                                    std::free);
   return {text.get(), size};
 }
 
@@ -38,14 +39,15 @@ JsonDocument::JsonDocument(std::string_view text, const std::string& file, Error
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   yyjson_read_err error{};
   // Python writes Infinity into tokenizer_config.json. Without the in-situ flag the text is only read.
-  document_.reset(
-      yyjson_read_opts(const_cast<char*>(text.data()), text.size(), YYJSON_READ_ALLOW_INF_AND_NAN, nullptr, &error));
+  document_.reset(yyjson_read_opts(const_cast<char*>(text.data()), text.size(), YYJSON_READ_ALLOW_INF_AND_NAN,
+                                   nullptr, &error));
   if (document_) return;
   if (error.code == YYJSON_READ_ERROR_MEMORY_ALLOCATION) throw std::bad_alloc();
   const auto line = static_cast<std::uint64_t>(std::ranges::count(text.substr(0, error.pos), '\n')) + 1;
   if (text.empty()) throw Error(code, "the file is empty", {file});
   const bool cut_short = error.code == YYJSON_READ_ERROR_UNEXPECTED_END;
-  throw Error(code, concat("malformed JSON: ", error.msg, cut_short ? "; the file looks truncated" : ""), {file, line});
+  throw Error(code, concat("malformed JSON: ", error.msg, cut_short ? "; it looks cut short" : ""),
+              {file, line});
 }
 
 JsonNode JsonNode::add(std::string_view key, yyjson_mut_val* value) const {
@@ -59,9 +61,15 @@ JsonNode JsonNode::add(std::string_view key, yyjson_mut_val* value) const {
 
 JsonNode JsonNode::object(std::string_view key) const { return add(key, yyjson_mut_obj(document_)); }
 JsonNode JsonNode::array(std::string_view key) const { return add(key, yyjson_mut_arr(document_)); }
-void JsonNode::text(std::string_view key, std::string_view value) const { add(key, make_text(document_, value)); }
-void JsonNode::count(std::string_view key, std::uint64_t value) const { add(key, yyjson_mut_uint(document_, value)); }
-void JsonNode::number(std::string_view key, double value) const { add(key, yyjson_mut_real(document_, value)); }
+void JsonNode::text(std::string_view key, std::string_view value) const {
+  add(key, make_text(document_, value));
+}
+void JsonNode::count(std::string_view key, std::uint64_t value) const {
+  add(key, yyjson_mut_uint(document_, value));
+}
+void JsonNode::number(std::string_view key, double value) const {
+  add(key, yyjson_mut_real(document_, value));
+}
 void JsonNode::flag(std::string_view key, bool value) const { add(key, yyjson_mut_bool(document_, value)); }
 void JsonNode::null(std::string_view key) const { add(key, yyjson_mut_null(document_)); }
 

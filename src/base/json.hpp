@@ -22,7 +22,9 @@ class JsonValue {
   bool is_array() const { return yyjson_is_arr(value_); }
   bool is_object() const { return yyjson_is_obj(value_); }
   std::size_t size() const { return yyjson_get_len(value_); }
-  JsonValue operator[](std::string_view key) const { return JsonValue(yyjson_obj_getn(value_, key.data(), key.size())); }
+  JsonValue operator[](std::string_view key) const {
+    return JsonValue(yyjson_obj_getn(value_, key.data(), key.size()));
+  }
   JsonValue at(std::size_t index) const { return JsonValue(yyjson_arr_get(value_, index)); }
 
   // Each is empty if the value is missing or of another type.

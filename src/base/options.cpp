@@ -96,8 +96,8 @@ Option& OptionTable::probability(std::string name, double& field, std::string he
   return add(std::move(option));
 }
 
-Option& OptionTable::add_integer(std::string name, std::uint64_t minimum, std::uint64_t maximum, std::string help,
-                                 Access field) {
+Option& OptionTable::add_integer(std::string name, std::uint64_t minimum, std::uint64_t maximum,
+                                 std::string help, Access field) {
   Option option{std::move(name), OptionKind::integer, std::move(help)};
   option.placeholder = "N";
   option.minimum = minimum;
@@ -118,7 +118,8 @@ Option& OptionTable::add_integer(std::string name, std::uint64_t minimum, std::u
   return add(std::move(option));
 }
 
-Option& OptionTable::add_choice(std::string name, std::vector<std::string> choices, std::string help, Access field) {
+Option& OptionTable::add_choice(std::string name, std::vector<std::string> choices, std::string help,
+                                Access field) {
   Option option{std::move(name), OptionKind::choice, std::move(help)};
   option.placeholder = join(choices, "|");
   option.set = [choices, store = std::move(field.store), name = option.name](const std::string& value) {

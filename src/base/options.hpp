@@ -11,7 +11,8 @@
 
 namespace tokenloom {
 
-/// Options as a host passes them: names as on the command line ("max-length"), values as text. A list repeats its name.
+/// Options as a host passes them: names as on the command line ("max-length"), values as text. A list repeats
+/// its name.
 using Arguments = std::vector<std::pair<std::string, std::string>>;
 
 enum class OptionKind : std::uint8_t { flag, integer, number, text, choice, list };
@@ -26,7 +27,8 @@ struct Option {
   std::uint64_t minimum = 0;
   std::uint64_t maximum = 0;
   std::vector<std::string> choices{};
-  bool recorded = true;  ///< Whether it decides output bytes, and so belongs in the manifest.
+  std::string bare_value{};  ///< If set, the option may be given without a value, which then means this.
+  bool recorded = true;      ///< Whether it decides output bytes, and so belongs in the manifest.
   std::function<void(const std::string&)> set{};
   std::function<std::string()> get{};  ///< Empty text while unset.
 
@@ -36,8 +38,8 @@ struct Option {
   }
 };
 
-/// The one place where options are declared. Flags, help, the reference page, the manifest and the bindings' types
-/// all come from it. It refers to the fields of a live struct, whose initial values are the defaults.
+/// The one place where options are declared. Flags, help, the reference page, the manifest and the bindings'
+/// types all come from it. It refers to the fields of a live struct, whose initial values are the defaults.
 class OptionTable {
  public:
   /// The heading for the options declared next.
@@ -51,7 +53,8 @@ class OptionTable {
 
   /// `Field` is an unsigned integer or an optional one.
   template <typename Field>
-  Option& integer(std::string name, Field& field, std::uint64_t minimum, std::uint64_t maximum, std::string help) {
+  Option& integer(std::string name, Field& field, std::uint64_t minimum, std::uint64_t maximum,
+                  std::string help) {
     return add_integer(std::move(name), minimum, maximum, std::move(help), access(field));
   }
 
@@ -84,7 +87,8 @@ class OptionTable {
   }
 
   Option& add(Option option);
-  Option& add_integer(std::string name, std::uint64_t minimum, std::uint64_t maximum, std::string help, Access field);
+  Option& add_integer(std::string name, std::uint64_t minimum, std::uint64_t maximum, std::string help,
+                      Access field);
   Option& add_choice(std::string name, std::vector<std::string> choices, std::string help, Access field);
 
   std::vector<Option> options_;
