@@ -1,0 +1,66 @@
+#include "corpus/documents.hpp"
+
+#include "corpus/lines.hpp"
+#include "unicode/properties.hpp"
+#include "unicode/sentences.hpp"
+#include "unicode/utf8.hpp"
+
+namespace tokenloom {
+
+void DocumentBuilder::begin() {
+  first_byte_ = batch_.texts.bytes.size();
+  first_text_ = batch_.texts.size();
+}
+
+void DocumentBuilder::discard() {
+  batch_.texts.bytes.resize(first_byte_);
+  batch_.texts.ends.resize(first_text_);
+}
+
+void DocumentBuilder::add_sentence(std::string_view sentence) {
+  if (sentence.empty()) return;
+  Bytes& bytes = batch_.texts.bytes;
+  if (bytes.size() > first_byte_ && !unicode::is_trimmed_space(unicode::decode(sentence.data()).code_point) &&
+      !unicode::is_trimmed_space(unicode::decode_before(bytes.end()).code_point)) {
+    bytes.push_back(' ');
+  }
+  bytes.append(sentence);
+  if (rule_) batch_.texts.end_text();
+}
+
+// In place: a line's added space fits where the line end before it was.
+void DocumentBuilder::cut_at_line_ends() {
+  Bytes& bytes = batch_.texts.bytes;
+  const std::string_view text = bytes_of(bytes).substr(first_byte_);
+  bytes.resize(first_byte_);
+  each_line(text, [&](std::string_view rest) {
+    // A JSON string may still hold CRs.
+    while (!rest.empty()) {
+      const std::string_view line = rest.substr(0, rest.find('\r'));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+      const std::string_view sentence = unicode::trim(line);
+      if (sentence.empty()) continue;
+      if (bytes.size() > first_byte_) bytes.push_back(' ');
+      std::memmove(bytes.extend(sentence.size()), sentence.data(), sentence.size());
+      batch_.texts.end_text();
+    }
+  });
+}
+
+void DocumentBuilder::end_document() {
+  TextBatch& texts = batch_.texts;
+  const std::string_view text = bytes_of(texts.bytes).substr(first_byte_);
+  if (texts.size() == first_text_ && !text.empty()) {
+    if (!rule_) {
+      texts.end_text();
+    } else if (rule_ == SentenceRule::line) {
+      cut_at_line_ends();
+    } else {
+      unicode::split_sentences(text, static_cast<std::uint32_t>(first_byte_), texts.ends);
+    }
+  }
+  batch_.document_sizes.push_back(static_cast<std::uint32_t>(texts.size() - first_text_));
+  begin();
+}
+
+}  // namespace tokenloom
