@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/counts.hpp"
+#include "tokenizer/encoder.hpp"
+
+namespace tokenloom {
+
+/// Tokenized documents. A document is zero or more sequences: its sentences, or one for all its text.
+struct TokenBatch {
+  IdBatch sequences;
+  Buffer<std::uint32_t> document_sizes;  ///< Sequences in each document.
+
+  void clear() {
+    sequences.ids.clear();
+    sequences.lengths.clear();
+    document_sizes.clear();
+  }
+  /// Removes sequences that have no tokens, and returns how many there were.
+  std::uint64_t drop_empty_sequences();
+  /// Counts the documents, sequences and tokens.
+  void count(const Tokenizer& tokenizer, Counts& counts) const;
+  /// Puts `prefix` before and `suffix` after each document. An empty one gains a sequence only if
+  /// `even_empty`.
+  void frame_documents(std::span<const TokenId> prefix, std::span<const TokenId> suffix, bool even_empty,
+                       unsigned id_bytes);
+
+  /// Calls `visit` with each document's sequence lengths.
+  template <typename Visit>
+  void each_document(const Visit& visit) const {
+    const std::uint32_t* lengths = sequences.lengths.data();
+    for (const std::uint32_t size : document_sizes) {
+      visit(std::span(lengths, size));
+      lengths += size;
+    }
+  }
+};
+
+/// Calls `visit` with the ids in `bytes` as a span of their own width.
+template <typename Visit>
+auto with_ids(std::string_view bytes, unsigned id_bytes, const Visit& visit) {
+  if (id_bytes == 2)
+    return visit(std::span(reinterpret_cast<const std::uint16_t*>(bytes.data()), bytes.size() / 2));
+  return visit(std::span(reinterpret_cast<const std::uint32_t*>(bytes.data()), bytes.size() / 4));
+}
+
+inline void append_id(Bytes& out, TokenId id, unsigned id_bytes) {
+  std::memcpy(out.extend(id_bytes), &id, id_bytes);
+}
+
+inline void append_widened(Buffer<TokenId>& out, std::string_view bytes, unsigned id_bytes) {
+  with_ids(bytes, id_bytes, [&](auto ids) { std::copy(ids.begin(), ids.end(), out.extend(ids.size())); });
+}
+
+}  // namespace tokenloom

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/spool.hpp"
+#include "store/token_batch.hpp"
+
+namespace tokenloom {
+
+/// A run of whole sequences, read and dealt to a window as one. Documents without tokens are not numbered.
+struct Extent {
+  std::uint64_t first_token = 0;
+  std::uint64_t first_sequence = 0;
+  std::uint64_t first_document = 0;
+  std::uint64_t last_document = 0;
+  std::uint32_t token_count = 0;
+  std::uint32_t sequence_count = 0;
+};
+
+/// The tokens that a dataset is made from, in extents. Only the list of extents always stays in memory.
+class TokenStore {
+ public:
+  /// Marks the entry of a document's first sequence; the other bits are the sequence's length.
+  static constexpr std::uint32_t starts_document = std::uint32_t{1} << 31;
+  static constexpr std::size_t default_memory_limit = std::size_t{128} << 20;
+
+  /// An extent closes at the first document end after `extent_tokens`, or inside a document of four times as
+  /// many.
+  TokenStore(unsigned id_bytes, std::uint32_t extent_tokens, const Scratch& scratch,
+             std::size_t memory_limit = default_memory_limit);
+
+  void expect(std::uint64_t token_count) { ids_.expect(token_count * id_bytes_); }
+  /// No sequence may be empty.
+  void append(const TokenBatch& batch);
+
+  unsigned id_bytes() const { return id_bytes_; }
+  std::uint64_t token_count() const { return token_count_; }
+  std::uint64_t sequence_count() const { return sequence_count_; }
+  std::uint64_t document_count() const { return document_count_; }
+  const std::vector<Extent>& extents() const { return extents_; }
+
+  /// All ids, if the store is small enough to be in memory; otherwise null.
+  const char* ids_in_memory() const { return ids_.in_memory(); }
+  void read_ids(const Extent& extent, char* into) const;
+  void read_entries(const Extent& extent, std::uint32_t* into) const;
+
+ private:
+  unsigned id_bytes_;
+  std::uint32_t extent_tokens_;
+  Spool ids_;
+  Spool entries_;
+  Buffer<std::uint32_t> new_entries_;
+  std::vector<Extent> extents_;
+  std::uint64_t token_count_ = 0;
+  std::uint64_t sequence_count_ = 0;
+  std::uint64_t document_count_ = 0;
+};
+
+}  // namespace tokenloom
