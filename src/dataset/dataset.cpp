@@ -1,0 +1,64 @@
+#include "dataset/dataset.hpp"
+
+#include <algorithm>
+
+#include "base/random.hpp"
+
+namespace tokenloom {
+
+Dataset::Dataset(const TokenStore& store, const Objective& objective, const DatasetOptions& options)
+    : store_(store),
+      objective_(objective),
+      shuffle_seed_(options.shuffle ? std::optional(options.seed) : std::nullopt),
+      shares_(deal_windows(store, options.window_tokens, shuffle_seed_)) {
+  objective.check(store);
+}
+
+void Dataset::plan_window(std::size_t index) {
+  if (planned_ == index) return;
+  planned_.reset();
+  window_.load(store_, shares_[index]);
+  plan_.clear();
+  objective_.plan(window_, plan_);
+  if (shuffle_seed_)
+    Random(*shuffle_seed_, Purpose::shuffle, {index}).shuffle(std::span<PlanRow>(plan_.rows));
+  planned_ = index;
+}
+
+bool Dataset::count_next_window() {
+  if (counted_windows() == window_count()) return false;
+  plan_window(counted_windows());
+  first_examples_.push_back(size() + plan_.rows.size());
+  return true;
+}
+
+void Dataset::gather(std::uint64_t first, std::uint64_t count, RowBatch& batch) {
+  const auto next = std::ranges::upper_bound(first_examples_, first);
+  plan_window(static_cast<std::size_t>(next - first_examples_.begin()) - 1);
+  const std::span rows(plan_.rows.data() + (first - next[-1]),
+                       static_cast<std::size_t>(std::min(count, *next - first)));
+
+  batch.plan.clear();
+  batch.ids.clear();
+  const char* ids = window_.ids();
+  const std::size_t id_bytes = store_.id_bytes();
+  // Shuffled rows point all over the window. Separate loops let the cache misses of each overlap.
+  for (const PlanRow& row : rows) batch.plan.add(row, plan_.ranges_of(row));
+  const auto bytes_in = [&](const TokenRange& range) {
+    return std::string_view(ids + range.start * id_bytes, range.length * id_bytes);
+  };
+  constexpr std::size_t lookahead = 4;
+  constexpr std::size_t most_prefetched = 1024;
+  Buffer<TokenRange>& ranges = batch.plan.ranges;
+  for (std::size_t index = 0; index < ranges.size(); ++index) {
+    if (index + lookahead < ranges.size()) {
+      const std::string_view soon = bytes_in(ranges[index + lookahead]).substr(0, most_prefetched);
+      for (std::size_t line = 0; line < soon.size(); line += 64) __builtin_prefetch(&soon[line]);
+    }
+    const std::string_view bytes = bytes_in(ranges[index]);
+    ranges[index].start = batch.ids.size() / id_bytes;
+    batch.ids.append(bytes);
+  }
+}
+
+}  // namespace tokenloom

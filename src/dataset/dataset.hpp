@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "dataset/objective.hpp"
+
+namespace tokenloom {
+
+/// The examples of a store, numbered window after window. One window is in memory at a time, so reading in
+/// order is what is fast. The store and the objective must outlive it.
+class Dataset {
+ public:
+  Dataset(const TokenStore& store, const Objective& objective, const DatasetOptions& options);
+
+  /// Plans one more window to learn its length; false once all are counted. Comes before `size` and `gather`.
+  bool count_next_window();
+  std::size_t window_count() const { return shares_.size(); }
+  std::size_t counted_windows() const { return first_examples_.size() - 1; }
+
+  std::uint64_t size() const { return first_examples_.back(); }
+  /// Replaces `batch` with up to `count` examples from `first` on. It stops at the end of that example's
+  /// window.
+  void gather(std::uint64_t first, std::uint64_t count, RowBatch& batch);
+
+ private:
+  void plan_window(std::size_t index);
+
+  const TokenStore& store_;
+  const Objective& objective_;
+  std::optional<std::uint64_t> shuffle_seed_;
+  std::vector<WindowShare> shares_;
+  std::vector<std::uint64_t> first_examples_{0};
+  std::optional<std::size_t> planned_;
+  Window window_;
+  Plan plan_;
+};
+
+}  // namespace tokenloom
