@@ -1,0 +1,123 @@
+#include "job/job.hpp"
+
+#include "base/concat.hpp"
+#include "job/shard_stages.hpp"
+
+namespace tokenloom {
+
+Job::Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files)
+    : options_(std::move(options)),
+      tokenizer_(std::move(tokenizer)),
+      files_(files),
+      objective_(make_objective(options_, tokenizer_)) {
+  auto reading = std::make_unique<ReadStage>(files_, list_inputs(), options_, *tokenizer_,
+                                             objective_ && objective_->needs_sentences(), outcome_,
+                                             [this](const Result& result) { store_tokens(result); });
+  if (!options_.writes_files()) {
+    standard_output_ = files_.create("-");
+  } else {
+    output_ = std::make_unique<Output>(files_, OutputNames(options_));
+    if (is_already_done(*reading)) return;
+    objective_ ? plan_dataset_steps(reading->scope().total) : plan_store_steps();
+  }
+  first_stage_ = std::move(reading);
+}
+
+std::vector<Input> Job::list_inputs() const {
+  // Running again must not take the first run's output for input, wherever it lies.
+  const OutputNames names(options_);
+  const auto is_own_output = [&](const std::string& path) {
+    const std::string name = base_name(path);
+    return options_.writes_files() && (name == names.manifest() || names.is_data(name)) &&
+           files_.status(names.folder()).kind == FileStatus::Kind::folder &&
+           files_.canonical(parent_folder(path)) == files_.canonical(names.folder());
+  };
+  return find_inputs(files_, options_.inputs, is_own_output);
+}
+
+void Job::store_tokens(const Result& result) {
+  if (store_) store_->append(result.tokens);
+  if (kept_store_) kept_store_->append(result.tokens);
+  if (standard_output_) standard_output_->write(0, bytes_of(result.printed));
+}
+
+void Job::plan_store_steps() {
+  const std::string bin = output_->names().store_file(".bin");
+  const std::string idx = output_->names().store_file(".idx");
+  kept_store_ =
+      std::make_unique<MegatronWriter>(output_->create(bin), id_bytes(*tokenizer_), output_->scratch());
+  steps_.emplace_back([this, bin, idx] {
+    if (outcome_.counts[Counter::tokens] == 0)
+      throw Error(ErrorCode::bad_input, "the input has no text to store");
+    outcome_.files.push_back({bin, kept_store_->close_bin()});
+    outcome_.files.push_back({idx, kept_store_->write_index(output_->create(idx))});
+    return nullptr;
+  });
+}
+
+void Job::plan_dataset_steps(std::uint64_t input_bytes) {
+  store_ = std::make_unique<TokenStore>(
+      id_bytes(*tokenizer_), extent_tokens_for(options_.dataset.window_tokens), output_->scratch());
+  store_->expect(input_bytes / 2);
+  steps_.emplace_back([this] {
+    dataset_ = std::make_unique<Dataset>(*store_, *objective_, options_.dataset);
+    return std::make_unique<PlanStage>(*dataset_);
+  });
+  steps_.emplace_back([this] {
+    return std::make_unique<WriteStage>(*dataset_, objective_->layout(), options_.format, *output_, outcome_);
+  });
+}
+
+void Job::protect_earlier_output(const std::optional<std::vector<FileRecord>>& inputs) const {
+  if (!output_ || options_.overwrite) return;
+  const std::optional<Manifest>& earlier = output_->earlier();
+  if (!earlier) return;
+  Outcome expected;
+  expected.inputs = inputs.value_or(std::vector<FileRecord>());
+  const std::optional<Manifest> ours =
+      Manifest::parse(write_manifest(options_, *tokenizer_, nullptr, expected), "");
+  if (!ours) return;
+  std::optional<std::string> difference = ours->setup_difference(*earlier);
+  if (!difference && inputs && !ours->has_inputs_of(*earlier)) difference = "other inputs";
+  if (!difference) return;
+  throw Error(ErrorCode::output_exists,
+              concat("this holds the output of a job with ", *difference, "; pass --overwrite to replace it"),
+              {options_.output});
+}
+
+bool Job::is_already_done(const ReadStage& reading) {
+  const std::optional<Manifest>& earlier = output_->earlier();
+  if (!earlier || options_.overwrite) return false;
+  protect_earlier_output(std::nullopt);
+  const std::optional<std::vector<FileRecord>> inputs = reading.preview_inputs();
+  if (!inputs) return false;
+  protect_earlier_output(inputs);
+  Outcome outcome = earlier->outcome();
+  if (!std::ranges::all_of(outcome.files, [&](const FileRecord& file) { return output_->holds(file); }))
+    return false;
+  outcome_ = std::move(outcome);
+  outcome_.already_done = true;
+  return true;
+}
+
+bool Job::next_stage() {
+  stage_ = std::move(first_stage_);
+  // A stream is known only once it has been read.
+  if (!stage_ && !outcome_.already_done) protect_earlier_output(outcome_.inputs);
+  for (; !stage_ && !steps_.empty(); steps_.pop_front()) stage_ = steps_.front()();
+  if (stage_) {
+    progress_ = stage_->scope();
+    return true;
+  }
+  if (output_ && !outcome_.already_done) output_->publish(manifest());
+  output_.reset();
+  return false;
+}
+
+void Job::commit(const Result& result) {
+  stage_->commit(result);
+  outcome_.counts += result.counts;
+  progress_.done += result.place.amount;
+}
+
+}  // namespace tokenloom

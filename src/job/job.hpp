@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "dataset/dataset.hpp"
+#include "job/output.hpp"
+#include "job/read_stage.hpp"
+#include "store/megatron_writer.hpp"
+
+namespace tokenloom {
+
+/// A whole run, as steps for a host to drive:
+///
+///     while (job.next_stage()) {
+///       while (job.next_task(task)) {
+///         worker.run(task, result);
+///         job.commit(result);
+///       }
+///     }
+///
+/// The host may run tasks at once on any Workers made from the same options and tokenizer, if it commits
+/// their results in the tasks' order. One thread may be in `next_task` while another is in `commit`. After an
+/// error, destroy the job: that removes its unfinished files.
+class Job {
+ public:
+  /// Checks all that can be checked before work starts. `files` must outlive the job.
+  Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job() = default;
+
+  /// Call first, and then whenever a stage's last result is committed. False once the output is complete.
+  bool next_stage();
+  bool next_task(Task& task) { return stage_->next_task(task); }
+  void commit(const Result& result);
+
+  /// Changes only in `next_stage` and `commit`.
+  const Progress& progress() const { return progress_; }
+  const Outcome& outcome() const { return outcome_; }
+  std::string manifest() const { return write_manifest(options_, *tokenizer_, objective_.get(), outcome_); }
+
+ private:
+  /// Does serial work, and returns the stage that follows it, if any.
+  using Step = std::function<std::unique_ptr<Stage>()>;
+
+  std::vector<Input> list_inputs() const;
+  void store_tokens(const Result& result);
+  void plan_store_steps();
+  void plan_dataset_steps(std::uint64_t input_bytes);
+  bool is_already_done(const ReadStage& reading);
+  /// Throws if the earlier output is not this job's. Its inputs are compared only if they are given.
+  void protect_earlier_output(const std::optional<std::vector<FileRecord>>& inputs) const;
+
+  JobOptions options_;
+  std::shared_ptr<const Tokenizer> tokenizer_;
+  FileSystem& files_;
+  std::unique_ptr<Objective> objective_;
+  Outcome outcome_;
+  Progress progress_;
+
+  // Declared before all that holds its files open, so that it is destroyed after them.
+  std::unique_ptr<Output> output_;
+  std::unique_ptr<File> standard_output_;
+  std::unique_ptr<MegatronWriter> kept_store_;
+  std::unique_ptr<TokenStore> store_;
+  std::unique_ptr<Dataset> dataset_;
+  std::unique_ptr<Stage> first_stage_;
+  std::unique_ptr<Stage> stage_;
+  std::deque<Step> steps_;
+};
+
+}  // namespace tokenloom

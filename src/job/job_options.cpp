@@ -1,0 +1,102 @@
+#include "job/job_options.hpp"
+
+#include "base/concat.hpp"
+#include "base/error.hpp"
+
+namespace tokenloom {
+
+JobKind job_named(std::string_view name) {
+  const auto* found = std::ranges::find(job_names, name);
+  if (found != job_names.end()) return static_cast<JobKind>(found - job_names.begin());
+  const std::optional<std::string> nearest = nearest_word(name, {job_names.begin(), job_names.end()});
+  throw Error(ErrorCode::bad_option, concat("unknown command ", in_quotes(name),
+                                            nearest ? concat("; did you mean ", *nearest, '?')
+                                                    : "; choose from " + join(job_names, ", ")));
+}
+
+JobOptions::JobOptions(JobKind job_kind) : kind(job_kind) {
+  if (kind == JobKind::mlm) corpus.sentences = SentenceRule::automatic;
+  if (kind == JobKind::decode) corpus.input_format = InputFormat::jsonl;
+}
+
+OptionTable JobOptions::table() {
+  OptionTable table;
+  table.group("Main");
+  table.list("inputs", inputs, "INPUT", "Files, folders, patterns, token stores, or - for standard input.")
+      .unrecorded();
+  table.text("tokenizer", tokenizer, "T", "A tokenizer's file, its folder, or its Hugging Face name.")
+      .unrecorded();
+
+  switch (kind) {
+    case JobKind::encode:
+      table.text("output", output, "PREFIX", "Write PREFIX.bin, .idx and .json instead of printing ids.")
+          .unrecorded();
+      table.flag("add-special-tokens", add_special_tokens,
+                 "Frame each document as the tokenizer's template does, such as [CLS] and [SEP].");
+      table.flag("append-eos", append_eos, "End each document that has tokens with the end token.");
+      break;
+    case JobKind::decode:
+      table.choice("format", text_format, {"text", "jsonl"},
+                   R"(Print each text on its own, or as {"text": ...}.)");
+      table.flag("skip-special-tokens", skip_special_tokens, "Leave special tokens out of the text.");
+      table.flag("skip-bad-records", corpus.skip_bad_records,
+                 "Count and skip malformed lines instead of stopping.");
+      break;
+    case JobKind::mlm:
+      table.text("output", output, "DIR", "The folder for the shards and their manifest.").unrecorded();
+      table.group("Examples");
+      mlm.declare(table);
+      break;
+  }
+  if (makes_examples()) {
+    dataset.declare(table);
+    table.group("Shards");
+    format.declare(table);
+  }
+  if (kind != JobKind::decode) {
+    table.group("Input");
+    corpus.declare(table);
+  }
+  table.group("Tokenizer");
+  tokens.declare(table);
+  table.group("Run");
+  if (kind != JobKind::decode)
+    table.flag("overwrite", overwrite, "Replace another job's output.").unrecorded();
+  table.integer("threads", threads, 1, 1024, "By default all that the process may use. It changes no byte.")
+      .unrecorded();
+  table.flag("quiet", quiet, "Show no progress and no summary.").unrecorded();
+  return table;
+}
+
+JobOptions JobOptions::parse(JobKind kind, const Arguments& arguments) {
+  JobOptions options(kind);
+  options.table().set(arguments);
+  const auto require = [](bool holds, const char* otherwise) {
+    if (!holds) throw Error(ErrorCode::bad_option, otherwise);
+  };
+  for (const auto& [name, value] : arguments) {
+    require(name != "output" || (!value.empty() && value != "-"), "--output must be a path");
+  }
+  require(!options.inputs.empty(),
+          "name at least one input: a file, a folder, a pattern, or - for standard input");
+  require(std::ranges::count(options.inputs, "-") <= 1, "standard input can be read only once");
+  require(!options.tokenizer.empty(),
+          "--tokenizer is required: a file, a folder, or a name such as google-bert/bert-base-uncased");
+  if (options.makes_examples()) {
+    require(options.writes_files(), "--output is required: the folder to write to");
+  } else if (options.writes_files()) {
+    const std::string prefix = base_name(options.output);
+    require(!prefix.empty() && prefix != "." && prefix != "..",
+            "--output must be a prefix for the store's files, such as out/corpus, not a folder");
+  }
+  if (kind == JobKind::mlm) options.mlm.settle(options.dataset);
+  return options;
+}
+
+std::unique_ptr<Objective> make_objective(const JobOptions& options,
+                                          const std::shared_ptr<const Tokenizer>& tokenizer) {
+  if (options.kind == JobKind::mlm) return make_mlm(tokenizer, options.dataset, options.mlm);
+  return nullptr;
+}
+
+}  // namespace tokenloom

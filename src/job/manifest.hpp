@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/checksum.hpp"
+#include "base/json.hpp"
+#include "job/job_options.hpp"
+
+namespace tokenloom {
+
+struct FileRecord {
+  std::string name;  ///< Without its folder, which must decide no byte.
+  Checksum checksum{};
+  std::optional<std::uint64_t> examples{};
+};
+
+/// What a run read, made and counted.
+struct Outcome {
+  std::vector<FileRecord> inputs;
+  std::vector<FileRecord> files;
+  Counts counts;
+  std::string first_bad_record;  ///< Its place and cause. It has a path, so it stays out of the manifest.
+  bool already_done = false;     ///< Whether an earlier run had left just these files.
+};
+
+/// The text of a run's manifest: all that decided its bytes, and its outcome. No time, folder or thread
+/// count.
+std::string write_manifest(JobOptions options, const Tokenizer& tokenizer, const Objective* objective,
+                           const Outcome& outcome);
+
+/// A manifest, read back.
+class Manifest {
+ public:
+  /// Empty if `text` is not one of our manifests. Throws unsupported if a later release wrote it.
+  static std::optional<Manifest> parse(std::string_view text, const std::string& path);
+  /// Also empty if there is no such file.
+  static std::optional<Manifest> read(FileSystem& files, const std::string& path);
+
+  Outcome outcome() const;
+  std::string_view tokenizer_fingerprint() const;
+  /// Whether a token store's sequences are sentences, and not whole documents.
+  bool holds_sentences() const;
+  /// The first of command, tokenizer and options in which the two differ, in words.
+  std::optional<std::string> setup_difference(const Manifest& other) const;
+  bool has_inputs_of(const Manifest& other) const;
+
+ private:
+  explicit Manifest(JsonDocument document) : document_(std::move(document)) {}
+
+  JsonDocument document_;
+};
+
+}  // namespace tokenloom

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/spool.hpp"
+#include "job/manifest.hpp"
+
+namespace tokenloom {
+
+/// The names that a job may write: a folder of shards with manifest.json, or a token store's three files.
+class OutputNames {
+ public:
+  explicit OutputNames(const JobOptions& options);
+
+  const std::string& folder() const { return folder_; }
+  std::string manifest() const;
+  std::string store_file(std::string_view extension) const;
+  static std::string shard(std::uint64_t index, std::uint64_t shard_count, std::string_view extension);
+  /// Whether this is the name of a shard, or of a store's ids or index.
+  bool is_data(std::string_view name) const;
+
+ private:
+  std::string folder_;
+  std::string prefix_;  ///< Empty for shards.
+};
+
+/// A job's claim on its output. Files are written under hidden names and get their real ones together at the
+/// end, the manifest last. Until then an earlier output stays whole, and if this is destroyed first it leaves
+/// nothing behind.
+class Output {
+ public:
+  /// Throws output_exists if another run is at work there, or if a file that we did not write is in the way.
+  Output(FileSystem& files, OutputNames names);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  const OutputNames& names() const { return names_; }
+  /// The manifest of the finished output that is there now.
+  const std::optional<Manifest>& earlier() const { return earlier_; }
+  bool holds(const FileRecord& record) const;
+
+  std::unique_ptr<File> create(const std::string& name);
+  Scratch scratch() const;
+  /// Replaces the earlier output with the files created, and then their manifest.
+  void publish(std::string_view manifest);
+
+ private:
+  void claim();
+  void release() noexcept;
+  std::string path(std::string_view name) const { return join_path(names_.folder(), name); }
+  std::string partial_path(std::string_view name) const;
+  void remove_files_of(const Manifest& manifest);
+
+  FileSystem& files_;
+  OutputNames names_;
+  std::vector<std::string> new_folders_;  ///< Innermost first.
+  std::unique_ptr<File> lock_;
+  std::optional<Manifest> earlier_;
+  std::vector<std::string> created_;
+};
+
+}  // namespace tokenloom

@@ -1,0 +1,136 @@
+#include "job/read_stage.hpp"
+
+#include "base/concat.hpp"
+
+namespace tokenloom {
+namespace {
+
+std::string shown_path(const Input& input) { return input.path == "-" ? "standard input" : input.path; }
+
+std::vector<std::string> paths_of(const Input& input) {
+  if (input.kind == Input::Kind::store) return {input.path + ".bin", input.path + ".idx"};
+  return {input.path};
+}
+
+/// A pipe's name, such as /dev/fd/63, is an accident of the shell.
+std::string recorded_name(const Input& input, const std::string& path) {
+  return input.kind == Input::Kind::stream ? "-" : base_name(path);
+}
+
+}  // namespace
+
+ReadStage::ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOptions& options,
+                     const Tokenizer& tokenizer, bool needs_sentences, Outcome& outcome, Sink sink)
+    : files_(files),
+      inputs_(std::move(inputs)),
+      options_(options),
+      tokenizer_(tokenizer),
+      outcome_(outcome),
+      sink_(std::move(sink)) {
+  for (const Input& input : inputs_) {
+    if (input.kind == Input::Kind::store) {
+      check_store(input, needs_sentences);
+    } else {
+      options.corpus.format_of(input.path);
+    }
+  }
+}
+
+void ReadStage::check_store(const Input& input, bool needs_sentences) const {
+  const auto refuse = [&](const char* cause) { throw Error(ErrorCode::bad_input, cause, {input.path}); };
+  if (options_.kind == JobKind::encode) refuse("this is a token store, but encode takes text");
+  const std::optional<Manifest> manifest = Manifest::read(files_, input.path + ".json");
+  if (!manifest) return;
+  if (manifest->tokenizer_fingerprint() != tokenizer_.fingerprint()) {
+    refuse("this token store was made with another tokenizer; use that one, or encode the text again");
+  }
+  if (needs_sentences && !manifest->holds_sentences()) {
+    refuse("this token store holds whole documents, but pairs need sentences; encode again with --sentences");
+  }
+}
+
+Progress ReadStage::scope() const {
+  Progress progress{options_.kind == JobKind::decode ? "Decoding" : "Tokenizing", "bytes"};
+  for (const Input& input : inputs_) {
+    if (input.kind == Input::Kind::stream) return {progress.activity, progress.unit};
+    progress.total += input.byte_count;
+  }
+  return progress;
+}
+
+std::optional<std::vector<FileRecord>> ReadStage::preview_inputs() const {
+  if (std::ranges::find(inputs_, Input::Kind::stream, &Input::kind) != inputs_.end()) return std::nullopt;
+  std::vector<FileRecord> records;
+  for (const Input& input : inputs_) {
+    for (const std::string& path : paths_of(input)) {
+      records.push_back({recorded_name(input, path), checksum_of_file(files_, path)});
+    }
+  }
+  return records;
+}
+
+bool ReadStage::next_task(Task& task) {
+  for (; reading_ < inputs_.size(); ++reading_) {
+    const Input& input = inputs_[reading_];
+    task.place.source = reading_;
+    if (input.kind == Input::Kind::store ? read_store(input, task) : read_text(input, task)) return true;
+  }
+  return false;
+}
+
+bool ReadStage::read_text(const Input& input, Task& task) {
+  const bool is_text = options_.corpus.format_of(input.path) == InputFormat::text;
+  if (!text_) {
+    text_.emplace(files_.open(input.path), shown_path(input),
+                  is_text ? options_.corpus.documents : DocumentEnd::line);
+  }
+  if (text_->next(task.block)) {
+    task.kind = is_text ? Task::Kind::text : Task::Kind::json_lines;
+    task.place.amount = task.block.size();
+    return true;
+  }
+  outcome_.inputs.push_back({recorded_name(input, input.path), text_->checksum()});
+  text_.reset();
+  return false;
+}
+
+bool ReadStage::read_store(const Input& input, Task& task) {
+  if (!store_) store_.emplace(files_, input.path, tokenizer_);
+  const std::uint64_t before = store_->ids_checksum().byte_count;
+  if (store_->next(task.tokens)) {
+    task.kind = Task::Kind::tokens;
+    task.place.amount = store_->ids_checksum().byte_count - before;
+    return true;
+  }
+  const std::vector<std::string> paths = paths_of(input);
+  const std::array<Checksum, 2> checksums = {store_->ids_checksum(), checksum_of_file(files_, paths[1])};
+  store_.reset();
+  const std::optional<Manifest> manifest = Manifest::read(files_, input.path + ".json");
+  if (manifest && !std::ranges::equal(manifest->outcome().files, checksums, {}, &FileRecord::checksum)) {
+    throw Error(ErrorCode::bad_input,
+                "this token store does not match its manifest's checksums; encode the text again",
+                {input.path});
+  }
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    outcome_.inputs.push_back({recorded_name(input, paths[index]), checksums.at(index)});
+  }
+  return false;
+}
+
+void ReadStage::commit(const Result& result) {
+  if (std::exchange(committing_, result.place.source) != result.place.source) lines_committed_ = 0;
+  const BlockReport& report = result.report;
+  if (report.bad_records > 0 && outcome_.first_bad_record.empty()) {
+    const Position position{shown_path(inputs_[static_cast<std::size_t>(committing_)]),
+                            lines_committed_ + report.first_bad_line};
+    if (!options_.corpus.skip_bad_records) {
+      throw Error(ErrorCode::bad_input,
+                  concat(report.first_cause, ". To go on without it, pass --skip-bad-records"), position);
+    }
+    outcome_.first_bad_record = Error(ErrorCode::bad_input, report.first_cause, position).what();
+  }
+  lines_committed_ += report.line_count;
+  sink_(result);
+}
+
+}  // namespace tokenloom

@@ -1,0 +1,72 @@
+#include "job/summary.hpp"
+
+#include "base/concat.hpp"
+#include "base/figures.hpp"
+
+namespace tokenloom {
+namespace {
+
+std::string total_size(const std::vector<FileRecord>& files) {
+  std::uint64_t total = 0;
+  for (const FileRecord& file : files) total += file.checksum.byte_count;
+  return byte_size(total);
+}
+
+void add_example_lines(const JobOptions& options, const Counts& counts, std::vector<SummaryLine>& lines) {
+  const std::uint64_t examples = counts[Counter::examples];
+  const std::uint64_t chosen = counts[Counter::chosen_tokens];
+  lines.push_back(
+      {"Examples",
+       concat(grouped(examples), " of up to ", grouped(options.dataset.max_length), " tokens, ",
+              percent(counts[Counter::example_tokens], examples * options.dataset.max_length), " full")});
+  lines.push_back({"Labels", concat(percent(counts[Counter::label_0], examples), " next (0), ",
+                                    percent(counts[Counter::label_1], examples), " random (1)")});
+  lines.push_back({"Masks", concat(percent(chosen, counts[Counter::example_tokens]),
+                                   " of tokens: ", percent(counts[Counter::masked_tokens], chosen),
+                                   " masked, ", percent(counts[Counter::replaced_tokens], chosen),
+                                   " replaced, ", percent(counts[Counter::kept_tokens], chosen), " kept")});
+}
+
+std::string describe_dropped(const Counts& counts) {
+  std::vector<std::string> parts;
+  const auto add = [&](Counter counter, std::string_view noun, const std::string& reason) {
+    if (counts[counter] > 0) parts.push_back(counted(counts[counter], noun) + reason);
+  };
+  add(Counter::bad_records, "bad record", "");
+  add(Counter::empty_sentences, "sentence", " without tokens");
+  add(Counter::truncated_tokens, "token",
+      " cut from " + counted(counts[Counter::truncated_examples], "long example"));
+  return parts.empty() ? "nothing" : join(parts, ", ");
+}
+
+}  // namespace
+
+std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer& tokenizer,
+                                   const Outcome& outcome) {
+  const Counts& counts = outcome.counts;
+  std::vector<SummaryLine> lines;
+  lines.push_back({"Tokenizer", tokenizer.description()});
+  lines.push_back(
+      {"Input", concat(counted(outcome.inputs.size(), "file"), ", ", total_size(outcome.inputs))});
+  std::string documents = grouped(counts[Counter::documents]);
+  if (counts[Counter::empty_documents] > 0)
+    documents += concat(" (", grouped(counts[Counter::empty_documents]), " empty)");
+  if (options.corpus.sentences) documents += ", with " + counted(counts[Counter::sequences], "sentence");
+  lines.push_back({"Documents", documents});
+  lines.push_back(
+      {"Tokens", concat(grouped(counts[Counter::tokens]), ", ",
+                        percent(counts[Counter::unknown_tokens], counts[Counter::tokens], 3), " unknown")});
+  if (options.makes_examples()) add_example_lines(options, counts, lines);
+  lines.push_back({"Dropped", describe_dropped(counts)});
+  if (!outcome.first_bad_record.empty()) lines.push_back({"First bad", outcome.first_bad_record});
+  if (options.writes_files()) {
+    const std::string place = options.makes_examples()
+                                  ? concat(options.output, ", ", counted(outcome.files.size(), "shard"))
+                                  : options.output + ".bin, .idx and .json";
+    lines.push_back({"Output", concat(place, ", ", total_size(outcome.files),
+                                      outcome.already_done ? ", already complete" : "")});
+  }
+  return lines;
+}
+
+}  // namespace tokenloom

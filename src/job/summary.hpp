@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "job/manifest.hpp"
+
+namespace tokenloom {
+
+struct SummaryLine {
+  std::string label;
+  std::string text;
+};
+
+/// A run's outcome for people. The lines may quote the input, so hosts must show them as plain text.
+std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer& tokenizer,
+                                   const Outcome& outcome);
+
+}  // namespace tokenloom

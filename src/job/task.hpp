@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "corpus/block_report.hpp"
+#include "corpus/options.hpp"
+#include "dataset/plan.hpp"
+#include "format/format.hpp"
+#include "store/token_batch.hpp"
+
+namespace tokenloom {
+
+/// Which part of a stage a task is. It comes back unchanged in the result.
+struct TaskPlace {
+  std::uint64_t source = 0;  ///< The number of the input, or of the shard.
+  std::uint64_t amount = 0;  ///< Its share of the stage's progress.
+};
+
+/// A unit of work that carries all its data, so a Worker needs no file and no shared state. Reuse it, for its
+/// buffers.
+struct Task {
+  enum class Kind : std::uint8_t { nothing, text, json_lines, tokens, rows };
+
+  Kind kind = Kind::nothing;
+  TaskPlace place;
+  Bytes block;        ///< Whole records, for `text` and `json_lines`.
+  TokenBatch tokens;  ///< From a store.
+  RowBatch rows;
+};
+
+/// What a Worker makes of a Task. Reuse it, for its buffers.
+struct Result {
+  TaskPlace place;
+  BlockReport report;
+  Counts counts;
+  TokenBatch tokens;
+  Bytes printed;  ///< For standard output.
+  std::vector<Piece> pieces;
+};
+
+}  // namespace tokenloom

@@ -1,0 +1,109 @@
+#include "job/worker.hpp"
+
+#include <numeric>
+
+#include "base/json.hpp"
+#include "corpus/lines.hpp"
+#include "corpus/text_parser.hpp"
+#include "format/id_lines.hpp"
+
+namespace tokenloom {
+
+Worker::Worker(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer)
+    : options_(std::move(options)),
+      tokenizer_(std::move(tokenizer)),
+      json_lines_(options_.corpus.text_field) {
+  if (options_.append_eos) end_token_.push_back(tokenizer_->role(Role::eos));
+}
+
+void Worker::run(Task& task, Result& result) {
+  result.place = task.place;
+  result.report = {};
+  result.counts = {};
+  result.tokens.clear();
+  result.printed.clear();
+  switch (task.kind) {
+    case Task::Kind::nothing:
+      return;
+    case Task::Kind::text:
+    case Task::Kind::json_lines:
+      read_block(task, result);
+      return use_tokens(result);
+    case Task::Kind::tokens:
+      std::swap(result.tokens, task.tokens);
+      return use_tokens(result);
+    case Task::Kind::rows:
+      return render_rows(task.rows, result);
+  }
+}
+
+void Worker::read_block(Task& task, Result& result) {
+  unify_line_ends(task.block);
+  if (options_.kind == JobKind::decode) {
+    result.report = parse_id_lines(bytes_of(task.block), *tokenizer_, result.tokens);
+    return;
+  }
+  const InputFormat format = task.kind == Task::Kind::text ? InputFormat::text : InputFormat::jsonl;
+  documents_.clear();
+  DocumentBuilder builder(documents_, options_.corpus.sentence_rule(format));
+  result.report = format == InputFormat::text
+                      ? parse_text(bytes_of(task.block), options_.corpus.documents, builder)
+                      : json_lines_.parse(task.block, builder);
+  if (!encoder_) encoder_.emplace(tokenizer_);
+  encoder_->encode(documents_.texts, result.tokens.sequences);
+  result.tokens.document_sizes.swap(documents_.document_sizes);
+}
+
+void Worker::use_tokens(Result& result) {
+  TokenBatch& tokens = result.tokens;
+  const unsigned width = id_bytes(*tokenizer_);
+  const std::uint64_t empty_sequences = tokens.drop_empty_sequences();
+  if (options_.corpus.sentences) result.counts[Counter::empty_sentences] = empty_sequences;
+  result.counts[Counter::bad_records] = result.report.bad_records;
+  if (options_.add_special_tokens) {
+    tokens.frame_documents(tokenizer_->template_prefix(), tokenizer_->template_suffix(), true, width);
+  }
+  tokens.frame_documents({}, end_token_, false, width);
+  tokens.count(*tokenizer_, result.counts);
+
+  if (options_.writes_files()) return;
+  if (options_.kind == JobKind::decode) {
+    print_texts(result);
+  } else {
+    append_id_lines(tokens, width, options_.corpus.sentences.has_value(), result.printed);
+  }
+  tokens.clear();
+}
+
+void Worker::print_texts(Result& result) {
+  Buffer<TokenId> ids;
+  append_widened(ids, bytes_of(result.tokens.sequences.ids), id_bytes(*tokenizer_));
+  std::span<const TokenId> rest = ids;
+  std::string text;
+  result.tokens.each_document([&](std::span<const std::uint32_t> lengths) {
+    const std::size_t length = std::accumulate(lengths.begin(), lengths.end(), std::size_t{0});
+    text.clear();
+    tokenizer_->decode(rest.first(length), options_.skip_special_tokens, text);
+    rest = rest.subspan(length);
+    if (options_.text_format == TextFormat::jsonl) {
+      const JsonWriter record;
+      record.root().text("text", text);
+      text = record.compact();
+    }
+    result.printed.append(text);
+    result.printed.push_back('\n');
+  });
+}
+
+void Worker::render_rows(const RowBatch& rows, Result& result) {
+  if (!objective_) {
+    // Tokenizing is over, and its cache can go.
+    encoder_.reset();
+    objective_ = make_objective(options_, tokenizer_);
+    format_ = make_format(options_.format, objective_->layout());
+  }
+  render_columns(*objective_, rows, 0, columns_, result.counts);
+  format_->encode(columns_, rows.plan.rows.size(), result.pieces);
+}
+
+}  // namespace tokenloom

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "corpus/json_lines_parser.hpp"
+#include "job/job_options.hpp"
+#include "job/task.hpp"
+#include "tokenizer/encoder.hpp"
+
+namespace tokenloom {
+
+/// Does a job's tasks. A result depends on its task alone, never on which worker did it or on what it did
+/// before. Each thread needs its own.
+class Worker {
+ public:
+  Worker(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer);
+
+  /// It may take the task's memory.
+  void run(Task& task, Result& result);
+
+ private:
+  void read_block(Task& task, Result& result);
+  void use_tokens(Result& result);
+  void print_texts(Result& result);
+  void render_rows(const RowBatch& rows, Result& result);
+
+  JobOptions options_;
+  std::shared_ptr<const Tokenizer> tokenizer_;
+  std::vector<TokenId> end_token_;  ///< Empty unless it is to be appended.
+  JsonLinesParser json_lines_;
+  DocumentBatch documents_;
+  std::optional<Encoder> encoder_;
+  std::unique_ptr<Objective> objective_;
+  std::unique_ptr<Format> format_;
+  Columns columns_;
+};
+
+}  // namespace tokenloom
