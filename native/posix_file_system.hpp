@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/file_system.hpp"
+
+namespace tokenloom {
+
+/// The machine's own files.
+class PosixFileSystem : public FileSystem {
+ public:
+  FileStatus status(const std::string& path) override;
+  std::vector<std::string> list(const std::string& folder) override;
+  std::string canonical(const std::string& path) override;
+  std::unique_ptr<File> open(const std::string& path) override;
+  std::unique_ptr<File> create(const std::string& path) override;
+  std::unique_ptr<File> create_temporary(const std::string& folder) override;
+  std::unique_ptr<File> lock(const std::string& path) override;
+  void create_folder(const std::string& path) override;
+  void rename(const std::string& from, const std::string& to) override;
+  void remove(const std::string& path) override;
+};
+
+}  // namespace tokenloom

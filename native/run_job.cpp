@@ -1,0 +1,61 @@
+#include "native/run_job.hpp"
+
+#include <sched.h>
+
+#include <fstream>
+#include <thread>
+
+#include "job/job.hpp"
+#include "job/tokenizer_files.hpp"
+#include "job/worker.hpp"
+#include "native/hub.hpp"
+#include "native/ordered_map.hpp"
+#include "native/posix_file_system.hpp"
+
+namespace tokenloom {
+
+std::shared_ptr<const Tokenizer> load_tokenizer(const std::string& source, const TokenizerOptions& options) {
+  PosixFileSystem files;
+  const bool from_hub = files.status(source).kind == FileStatus::Kind::missing && is_hub_name(source);
+  return Tokenizer::load(read_tokenizer_files(files, from_hub ? fetch_from_hub(source).string() : source),
+                         options);
+}
+
+unsigned thread_count(const JobOptions& options) {
+  if (options.threads) return *options.threads;
+  unsigned count = std::thread::hardware_concurrency();
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = static_cast<unsigned>(CPU_COUNT(&allowed));
+  // A container sees all of its host's cores, but may have the time of only a few.
+  unsigned quota = 0;
+  unsigned period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    count = std::min(count, (quota + period - 1) / period);
+  }
+#endif
+  return std::max(count, 1U);
+}
+
+Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
+                const std::function<void(const Progress&)>& report) {
+  PosixFileSystem files;
+  Job job(options, tokenizer, files);
+  std::vector<std::unique_ptr<Worker>> workers(thread_count(options));
+  while (job.next_stage()) {
+    report(job.progress());
+    ordered_map<Task, Result>(
+        static_cast<unsigned>(workers.size()), [&](Task& task) { return job.next_task(task); },
+        [&](unsigned thread, Task& task, Result& result) {
+          if (!workers[thread]) workers[thread] = std::make_unique<Worker>(options, tokenizer);
+          workers[thread]->run(task, result);
+        },
+        [&](const Result& result) {
+          job.commit(result);
+          report(job.progress());
+        });
+  }
+  return job.outcome();
+}
+
+}  // namespace tokenloom
