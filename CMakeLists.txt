@@ -73,12 +73,9 @@ target_link_libraries(tokenloom_host INTERFACE cli11 Threads::Threads ${CMAKE_DL
 list(APPEND below tokenloom_host)
 add_part(native ${sources})
 
-file(GLOB sources CONFIGURE_DEPENDS native/main.cpp)
-if(sources)
-  add_executable(tokenloom ${sources})
-  target_link_libraries(tokenloom PRIVATE tokenloom_native tokenloom_warnings tokenloom_fast_start)
-  install(TARGETS tokenloom)
-endif()
+add_executable(tokenloom native/main.cpp)
+target_link_libraries(tokenloom PRIVATE tokenloom_native tokenloom_warnings tokenloom_fast_start)
+install(TARGETS tokenloom)
 
 file(GLOB sources CONFIGURE_DEPENDS tools/unicode/*.cpp)
 if(ICU_FOUND AND sources)

@@ -1,9 +1,7 @@
 """Installs one part of the toolchain into .toolchain/PART, from the pins in PART.txt beside this file.
 
-This runs on the machine's own Python, so it needs only the standard library of 3.9.
+This runs on the machine's own Python, so it needs only the standard library of 3.10.
 """
-
-from __future__ import annotations
 
 import fcntl
 import importlib.util
