@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "base/buffer.hpp"
+#include "base/text_batch.hpp"
+#include "tokenizer/definition.hpp"
+
+namespace tokenloom {
+
+/// Normalizes, splits and encodes texts that hold no added tokens, by way of the scanner and a word cache.
+class Engine {
+ public:
+  struct Settings {
+    unsigned id_bytes;
+    std::size_t cache_bytes;
+    bool already_normalized;
+  };
+
+  /// `definition` must outlive the engine.
+  static std::unique_ptr<Engine> create(const TokenizerDefinition& definition, const Settings& settings);
+  virtual ~Engine() = default;
+
+  /// Replaces `ids`, and `lengths`, which counts the ids of each text.
+  virtual void encode(const TextBatch& texts, Bytes& ids, Buffer<std::uint32_t>& lengths) = 0;
+};
+
+}  // namespace tokenloom

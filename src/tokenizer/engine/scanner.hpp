@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/text_batch.hpp"
+
+namespace tokenloom {
+
+/// Where text can safely be cut into chunks, each of which encodes alone as it does in context. Cuts are a
+/// subset of the true word boundaries, so a chunk is usually one word and sometimes several.
+enum class CutRule : std::uint8_t {
+  gpt2,
+  bert,      ///< Whitespace belongs to no chunk.
+  bert_han,  ///< Han characters stand alone too.
+};
+
+/// A pass over a batch of texts, a slab at a time. No chunk crosses the end of a text.
+struct Scan {
+  /// Small enough for a slab's keys and cache lines to stay in L1.
+  static constexpr std::size_t slab_bytes = 2048;
+
+  /// Starts again, on `batch`, which must hold some bytes.
+  void start(const TextBatch& batch);
+  bool finished() const { return offset > texts->bytes.size(); }
+  /// Finds the chunks that end in the next slab. For each text that ends there, sets `chunks_until[text]` to
+  /// the number of these chunks that are not in later texts.
+  void advance(CutRule rule, std::uint32_t* chunks_until);
+
+  const TextBatch* texts = nullptr;
+  std::size_t offset = 0;      ///< Bytes scanned.
+  std::size_t text_count = 0;  ///< Texts that have ended.
+
+  /// Chunk i is the bytes from begins[i] to ends[i]. Both have room for whole vectors to be stored.
+  std::size_t chunk_count = 0;
+  std::array<std::uint32_t, slab_bytes + 128> begins;
+  const std::uint32_t* ends = nullptr;
+
+  // What one slab leaves for the next. A chunk that is still open begins at begins[chunk_count].
+  bool chunk_open = false;
+  std::array<std::uint64_t, 6> carried{};
+  std::array<std::uint32_t, slab_bytes + 128> separate_ends;
+};
+
+}  // namespace tokenloom

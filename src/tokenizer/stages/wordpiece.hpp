@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "tokenizer/stages/model.hpp"
+
+namespace tokenloom {
+
+/// Cuts a word from the left, always taking the longest token.
+class WordPiece final : public Model {
+ public:
+  struct Rules {
+    TokenId unknown = 0;  ///< Stands for a whole word that is too long or cannot be cut.
+    std::string continuation_prefix = "##";
+    std::uint64_t max_word_characters = 100;
+  };
+
+  /// `vocabulary` must outlive the model. Only its ids below `piece_count` are pieces of words.
+  WordPiece(const Vocabulary& vocabulary, std::uint32_t piece_count, Rules rules);
+
+  void encode(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids) const override;
+  std::string_view name() const override { return "WordPiece"; }
+  std::uint64_t hash() const override { return hash_; }
+
+ private:
+  bool cut(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids) const;
+  void set_flag(std::uint64_t path, unsigned flag);
+  unsigned flags_of(std::uint64_t path) const;
+
+  const Vocabulary& vocabulary_;
+  std::uint32_t piece_count_;
+  Rules rules_;
+  Buffer<std::uint8_t> flags_;  ///< Two bits for each value of a path's hash.
+  unsigned flag_shift_;
+  std::uint64_t continuation_path_;
+  std::size_t longest_token_ = 0;
+  std::uint64_t hash_;
+};
+
+}  // namespace tokenloom

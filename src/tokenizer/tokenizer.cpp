@@ -1,0 +1,116 @@
+#include "tokenizer/tokenizer.hpp"
+
+#include <algorithm>
+
+#include "base/concat.hpp"
+#include "base/error.hpp"
+#include "tokenizer/definition.hpp"
+#include "tokenizer/hash.hpp"
+#include "tokenizer/load/load.hpp"
+
+namespace tokenloom {
+namespace {
+
+std::string fingerprint_of(const TokenizerDefinition& definition, bool allow_special) {
+  std::string facts =
+      concat(definition.vocabulary.size(), ' ', definition.model->name(), ' ', definition.model->hash(), ' ',
+             static_cast<int>(definition.pattern), definition.add_prefix_space, allow_special);
+  if (const auto& steps = definition.normalizer) {
+    facts +=
+        concat(' ', steps->clean_text, steps->handle_chinese_chars, steps->strip_accents, steps->lowercase);
+  }
+  // File forms differ in how they declare special tokens, which matters only if something is sought in the
+  // text.
+  if (allow_special || !std::ranges::all_of(definition.added_tokens, &AddedToken::special)) {
+    for (const AddedToken& token : definition.added_tokens) {
+      facts += concat(' ', token.id, ':', hash_token_bytes(token.content), ':', token.special,
+                      token.single_word, token.lstrip, token.rstrip, token.normalized);
+    }
+  }
+  return to_hex(hash_token_bytes(facts), 16);
+}
+
+}  // namespace
+
+void TokenizerOptions::declare(OptionTable& table) {
+  table.flag("lowercase", lowercase,
+             "Whether a bare vocab.txt is for lower-cased text (default: from its files)");
+  table.flag("allow-special", allow_special,
+             "Turn special-token text in the input, such as [SEP], into that token");
+  for (const Role role : all_roles) {
+    table.text(concat(name_of(role), "-token"), role_tokens[role], "TOKEN",
+               concat("The token that ", purpose_of(role), " (default: the tokenizer's)"));
+  }
+}
+
+std::shared_ptr<const Tokenizer> Tokenizer::load(const TokenizerFiles& files,
+                                                 const TokenizerOptions& options) {
+  return std::make_shared<const Tokenizer>(files, options);
+}
+
+Tokenizer::Tokenizer(const TokenizerFiles& files, const TokenizerOptions& options)
+    : definition_(std::make_unique<TokenizerDefinition>()),
+      allow_special_(options.allow_special),
+      roles_(load_definition(files, options, *definition_)),
+      special_(size()),
+      fingerprint_(fingerprint_of(*definition_, allow_special_)) {
+  for (const AddedToken& token : definition_->added_tokens) special_[token.id] = token.special;
+  ordinary_ids_.reserve(size());
+  for (TokenId id = 0; id < size(); ++id) {
+    if (definition_->vocabulary.has(id) && !special_[id]) ordinary_ids_.push_back(id);
+  }
+}
+
+Tokenizer::~Tokenizer() = default;
+
+std::uint32_t Tokenizer::size() const { return definition_->vocabulary.size(); }
+
+std::optional<TokenId> Tokenizer::id_of(std::string_view token) const {
+  return definition_->vocabulary.find(token);
+}
+
+std::optional<std::string_view> Tokenizer::token_of(TokenId id) const {
+  return definition_->vocabulary.has(id) ? std::optional(definition_->vocabulary[id]) : std::nullopt;
+}
+
+bool Tokenizer::is_special(TokenId id) const { return id < special_.size() && special_[id]; }
+
+std::span<const TokenId> Tokenizer::ordinary_ids() const { return ordinary_ids_; }
+
+std::optional<TokenId> Tokenizer::find_role(Role role) const { return roles_[role].id; }
+
+TokenId Tokenizer::role(Role role) const {
+  if (const auto id = find_role(role)) return *id;
+  throw Error(ErrorCode::bad_tokenizer,
+              concat(roles_[role].problem, "; name one with --", name_of(role), "-token"));
+}
+
+std::span<const TokenId> Tokenizer::template_prefix() const { return definition_->template_prefix; }
+
+std::span<const TokenId> Tokenizer::template_suffix() const { return definition_->template_suffix; }
+
+void Tokenizer::decode(std::span<const TokenId> ids, bool skip_special, std::string& text) const {
+  std::vector<std::string_view> tokens;
+  tokens.reserve(ids.size());
+  for (const TokenId id : ids) {
+    if (!definition_->vocabulary.has(id)) {
+      throw Error(ErrorCode::bad_input, concat("no token has the id ", id, "; the highest is ", size() - 1));
+    }
+    if (!skip_special || !special_[id]) tokens.push_back(definition_->vocabulary[id]);
+  }
+  definition_->decoder.decode(tokens, text);
+}
+
+std::string Tokenizer::description() const {
+  std::string count = std::to_string(definition_->vocabulary.token_count());
+  for (std::size_t end = count.size(); end > 3; end -= 3) count.insert(end - 3, 1, ',');
+  std::string text = concat(definition_->model->name(), ", ", count, " tokens");
+  if (const auto& normalizer = definition_->normalizer) {
+    text += concat(normalizer->lowercase ? ", lower-casing (" : ", cased (", definition_->casing_source, ')');
+  }
+  return text;
+}
+
+const std::string& Tokenizer::fingerprint() const { return fingerprint_; }
+
+}  // namespace tokenloom

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "base/options.hpp"
+#include "tokenizer/files.hpp"
+#include "tokenizer/roles.hpp"
+#include "tokenizer/vocabulary.hpp"
+
+namespace tokenloom {
+
+struct TokenizerDefinition;
+
+struct TokenizerOptions {
+  std::optional<bool> lowercase{};
+  bool allow_special = false;
+  PerRole<std::string> role_tokens{};  ///< Empty where the files decide.
+
+  /// Declares --lowercase, --allow-special and one --<role>-token for each role.
+  void declare(OptionTable& table);
+};
+
+/// A loaded vocabulary and its rules. Immutable, so threads may share it; encode with an Encoder.
+class Tokenizer {
+ public:
+  static std::shared_ptr<const Tokenizer> load(const TokenizerFiles& files, const TokenizerOptions& options);
+  Tokenizer(const TokenizerFiles& files, const TokenizerOptions& options);
+  ~Tokenizer();
+
+  /// One more than the highest id.
+  std::uint32_t size() const;
+  std::optional<TokenId> id_of(std::string_view token) const;
+  /// The token as its vocabulary spells it ("##ing"); empty if no token has this id.
+  std::optional<std::string_view> token_of(TokenId id) const;
+  bool is_special(TokenId id) const;
+  /// Ascending ids of all tokens that are neither special nor gaps in the numbering.
+  std::span<const TokenId> ordinary_ids() const;
+
+  std::optional<TokenId> find_role(Role role) const;
+  /// Throws an error that names the role's flag if the role is missing or ambiguous.
+  TokenId role(Role role) const;
+  /// The ids that the tokenizer's own template puts before and after a single text.
+  std::span<const TokenId> template_prefix() const;
+  std::span<const TokenId> template_suffix() const;
+
+  /// Appends the text of `ids` as valid UTF-8. Throws bad_input for an id that no token has.
+  void decode(std::span<const TokenId> ids, bool skip_special, std::string& text) const;
+
+  /// For people: "WordPiece, 30,522 tokens, lower-casing (from tokenizer_config.json)".
+  std::string description() const;
+  /// A hash of all that decides ids, in hexadecimal. The same for every file form of one tokenizer.
+  const std::string& fingerprint() const;
+
+  /// The stages themselves, for the code that runs them.
+  const TokenizerDefinition& definition() const { return *definition_; }
+  bool allows_special() const { return allow_special_; }
+
+ private:
+  std::unique_ptr<TokenizerDefinition> definition_;
+  bool allow_special_;
+  Roles roles_;
+  std::vector<bool> special_;
+  Buffer<TokenId> ordinary_ids_;
+  std::string fingerprint_;
+};
+
+}  // namespace tokenloom
