@@ -58,14 +58,6 @@ void PosixFile::write(std::uint64_t offset, std::string_view bytes) {
     if (size < 0 && errno != EINTR && errno != EAGAIN) throw_system_error("write", path_);
     if (size > 0) done += static_cast<std::size_t>(size);
   }
-#ifdef __linux__
-  // Starting the disk early leaves little for close to wait for.
-  constexpr std::uint64_t flush_every = std::uint64_t{8} << 20;
-  if (access_ == Access::durable && (unflushed_bytes_ += bytes.size()) >= flush_every) {
-    unflushed_bytes_ = 0;
-    sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
-  }
-#endif
 }
 
 void PosixFile::reserve([[maybe_unused]] std::uint64_t byte_count) {
@@ -78,8 +70,6 @@ void PosixFile::reserve([[maybe_unused]] std::uint64_t byte_count) {
 }
 
 void PosixFile::close() {
-  if (access_ == Access::durable && fsync(descriptor_) != 0 && errno != EINVAL)
-    throw_system_error("write", path_);
   if (::close(std::exchange(descriptor_, -1)) != 0) throw_system_error("write", path_);
 }
 

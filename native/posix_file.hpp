@@ -12,11 +12,8 @@ namespace tokenloom {
 /// A File on a descriptor, which it owns.
 class PosixFile : public File {
  public:
-  enum class Access : std::uint8_t {
-    stream,   ///< In order, from wherever the descriptor stands.
-    random,   ///< At offsets.
-    durable,  ///< At offsets, and on the disk once closed.
-  };
+  /// A stream is used in order, from wherever its descriptor stands.
+  enum class Access : std::uint8_t { stream, random };
 
   PosixFile(int descriptor, std::string path, Access access)
       : descriptor_(descriptor), path_(std::move(path)), access_(access) {}
@@ -29,13 +26,16 @@ class PosixFile : public File {
   void reserve(std::uint64_t byte_count) override;
   void close() override;
 
+ protected:
+  int descriptor() const { return descriptor_; }
+  const std::string& path() const { return path_; }
+
  private:
   void wait_for_stream(short event) const;
 
   int descriptor_;
   std::string path_;
   Access access_;
-  std::uint64_t unflushed_bytes_ = 0;
 };
 
 }  // namespace tokenloom

@@ -36,16 +36,35 @@ class TerminalFile : public PosixFile {
   }
 };
 
-class LockFile : public PosixFile {
+/// On the disk once closed.
+class DurableFile : public PosixFile {
  public:
-  LockFile(int descriptor, const std::string& path)
-      : PosixFile(descriptor, path, Access::random), lock_path_(path) {}
-  LockFile(const LockFile&) = delete;
-  LockFile& operator=(const LockFile&) = delete;
-  ~LockFile() override { unlink(lock_path_.c_str()); }
+  DurableFile(int descriptor, const std::string& path, Writeback& writeback)
+      : PosixFile(descriptor, path, Access::random), writeback_(writeback) {}
+  DurableFile(const DurableFile&) = delete;
+  DurableFile& operator=(const DurableFile&) = delete;
+  ~DurableFile() override { writeback_.forget(descriptor()); }
+
+  void write(std::uint64_t offset, std::string_view bytes) override {
+    PosixFile::write(offset, bytes);
+    writeback_.wrote(descriptor(), bytes.size());
+  }
+  void close() override {
+    writeback_.forget(descriptor());
+    if (fsync(descriptor()) != 0 && errno != EINVAL) throw_system_error("write", path());
+    PosixFile::close();
+  }
 
  private:
-  std::string lock_path_;
+  Writeback& writeback_;
+};
+
+class LockFile : public PosixFile {
+ public:
+  LockFile(int descriptor, const std::string& path) : PosixFile(descriptor, path, Access::random) {}
+  LockFile(const LockFile&) = delete;
+  LockFile& operator=(const LockFile&) = delete;
+  ~LockFile() override { unlink(path().c_str()); }
 };
 
 }  // namespace
@@ -92,7 +111,7 @@ std::unique_ptr<File> PosixFileSystem::open(const std::string& path) {
 std::unique_ptr<File> PosixFileSystem::create(const std::string& path) {
   if (path != "-") {
     const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return std::make_unique<PosixFile>(opened(descriptor, "write", path), path, Access::durable);
+    return std::make_unique<DurableFile>(opened(descriptor, "write", path), path, writeback_);
   }
   const std::string name = "standard output";
   const int descriptor = opened(dup(STDOUT_FILENO), "write", name);

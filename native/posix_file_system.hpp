@@ -1,10 +1,11 @@
 #pragma once
 
 #include "base/file_system.hpp"
+#include "native/writeback.hpp"
 
 namespace tokenloom {
 
-/// The machine's own files.
+/// The machine's own files. It must outlive those that it creates.
 class PosixFileSystem : public FileSystem {
  public:
   FileStatus status(const std::string& path) override;
@@ -17,6 +18,11 @@ class PosixFileSystem : public FileSystem {
   void create_folder(const std::string& path) override;
   void rename(const std::string& from, const std::string& to) override;
   void remove(const std::string& path) override;
+
+  Writeback& writeback() { return writeback_; }
+
+ private:
+  Writeback writeback_;
 };
 
 }  // namespace tokenloom

@@ -49,6 +49,7 @@ Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer
         [&](unsigned thread, Task& task, Result& result) {
           if (!workers[thread]) workers[thread] = std::make_unique<Worker>(options, tokenizer);
           workers[thread]->run(task, result);
+          files.writeback().start_if_due();
         },
         [&](const Result& result) {
           job.commit(result);

@@ -41,11 +41,8 @@ void write_tokenizer(const Tokenizer& tokenizer, JsonNode node) {
   node.text("fingerprint", tokenizer.fingerprint());
   node.count("size", tokenizer.size());
   const JsonNode ids = node.object("special_ids");
-  static constexpr auto roles =
-      std::to_array<std::string_view>({"cls", "sep", "mask", "pad", "unk", "bos", "eos"});
-  for (std::size_t role = 0; role < roles.size(); ++role) {
-    if (const std::optional<TokenId> id = tokenizer.find_role(static_cast<Role>(role)))
-      ids.count(roles[role], *id);
+  for (const Role role : all_roles) {
+    if (const std::optional<TokenId> id = tokenizer.find_role(role)) ids.count(name_of(role), *id);
   }
 }
 

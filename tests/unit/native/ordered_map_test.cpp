@@ -20,7 +20,7 @@ void square_all(unsigned threads, std::vector<int>& committed, int bad_source = 
         if (next == bad_source) throw Error(ErrorCode::io, "source");
         task = next++;
         if (task == 2000) return false;
-        EXPECT_LE(++in_flight, 2 * threads);
+        EXPECT_LE(++in_flight, most_results(threads));
         return true;
       },
       [&](unsigned /*thread*/, int& task, int& result) {
