@@ -12,10 +12,12 @@
 
 namespace tokenloom {
 
+/// How many results may exist at once. The spare ones are touched only while a commit stalls, as on a sync.
+inline unsigned most_results(unsigned thread_count) { return 2 * thread_count + 12; }
+
 /// A bounded, ordered parallel map. Each thread takes the next task, works on it while it is still in that
-/// core's cache, and leaves the result to be committed in order by whichever thread finds it next in line. At
-/// most two results for each thread exist at once, and they are reused. The error thrown is the one that a
-/// single thread would have met.
+/// core's cache, and leaves the result to be committed in order by whichever thread finds it next in line.
+/// Results are reused. The error thrown is the one that a single thread would have met.
 ///
 ///   bool next(Task&)                          one thread at a time; false when there are no more
 ///   void work(unsigned thread, Task&, Result&)
@@ -27,7 +29,8 @@ class OrderedMap {
       : next_(next), work_(work), commit_(commit) {}
 
   void run(unsigned thread_count) {
-    for (unsigned count = 0; count < 2 * thread_count; ++count) free_.push_back(std::make_unique<Slot>());
+    for (unsigned count = 0; count < most_results(thread_count); ++count)
+      free_.push_back(std::make_unique<Slot>());
     std::vector<std::thread> threads;
     threads.reserve(thread_count);
     try {
