@@ -1,6 +1,7 @@
 #include "dataset/dataset.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/random.hpp"
 
@@ -16,7 +17,13 @@ Dataset::Dataset(const TokenStore& store, const Objective& objective, const Data
 
 void Dataset::plan_window(std::size_t index) {
   if (planned_ == index) return;
+  if (planned_ && !kept_.empty()) kept_[*planned_].emplace(std::move(window_), std::move(plan_));
   planned_.reset();
+  if (auto kept = kept_.empty() ? std::nullopt : std::exchange(kept_[index], std::nullopt)) {
+    std::tie(window_, plan_) = std::move(*kept);
+    planned_ = index;
+    return;
+  }
   window_.load(store_, shares_[index]);
   plan_.clear();
   objective_.plan(window_, plan_);

@@ -14,6 +14,9 @@ class Dataset {
  public:
   Dataset(const TokenStore& store, const Objective& objective, const DatasetOptions& options);
 
+  /// Makes reading in any order fast, by keeping each window in memory once it is planned.
+  void keep_windows() { kept_.resize(window_count()); }
+
   /// Plans one more window to learn its length; false once all are counted. Comes before `size` and `gather`.
   bool count_next_window();
   std::size_t window_count() const { return shares_.size(); }
@@ -35,6 +38,7 @@ class Dataset {
   std::optional<std::size_t> planned_;
   Window window_;
   Plan plan_;
+  std::vector<std::optional<std::pair<Window, Plan>>> kept_;  ///< Empty unless windows are kept.
 };
 
 }  // namespace tokenloom

@@ -41,6 +41,10 @@ class Job {
   const Progress& progress() const { return progress_; }
   const Outcome& outcome() const { return outcome_; }
   std::string manifest() const { return write_manifest(options_, *tokenizer_, objective_.get(), outcome_); }
+  /// Null unless the job makes examples.
+  Objective* objective() const { return objective_.get(); }
+  /// Null until the stage that plans it.
+  Dataset* dataset() const { return dataset_.get(); }
 
  private:
   /// Does serial work, and returns the stage that follows it, if any.

@@ -1,0 +1,91 @@
+// Makes dist/ from the compiled core in the given folder. ./run js calls it.
+//
+// Bundlers lose files that code finds by address, each in its own way. So the module and the threads' program
+// go into the package as strings, and each entry point is one file with plain imports.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+
+import * as esbuild from "esbuild";
+
+import { generateOptions } from "./generate-options.js";
+
+const here = import.meta.dirname;
+const compiled = path.resolve(process.argv[2]);
+const dist = path.join(here, "../../dist");
+const generated = path.join(here, "src/generated");
+const wasm = fs.readFileSync(path.join(compiled, "core.wasm"));
+const glue = fs.readFileSync(path.join(compiled, "core.cjs"));
+
+function hashOfSources() {
+  const hash = createHash("sha256").update(wasm).update(glue).update(fs.readFileSync(`${here}/../../package.json`));
+  for (const name of fs.globSync(["*.js", "*.json", "src/*.ts", "src/node/*.ts"], { cwd: here }).sort()) {
+    hash.update(fs.readFileSync(path.join(here, name)));
+  }
+  return hash.digest("hex");
+}
+
+function generate(name, contents) {
+  fs.writeFileSync(path.join(generated, name), contents);
+}
+
+function embed(name, bytes) {
+  fs.writeFileSync(path.join(dist, `${name}.js`), `export default "${Buffer.from(bytes).toString("base64")}";\n`);
+  generate(`${name}.d.ts`, "declare const base64: string;\nexport default base64;\n");
+}
+
+/** Leaves the large strings, which entries share, in their own files. */
+const embedded = {
+  name: "embedded",
+  setup(build) {
+    build.onResolve({ filter: /generated\/(wasm|thread)\.js$/ }, (found) => ({
+      path: `./${path.basename(found.path)}`,
+      external: true,
+    }));
+  },
+};
+
+function bundle(names, options) {
+  const entryPoints = names.map((name) => path.join(here, "src", name));
+  const common = { bundle: true, format: "esm", target: "es2022", platform: "neutral", external: ["node:*"] };
+  return esbuild.build({ ...common, entryPoints, absWorkingDir: here, plugins: [embedded], ...options });
+}
+
+async function describeOptions() {
+  const core = await createRequire(import.meta.url)(path.join(compiled, "core.cjs"))({
+    instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(new WebAssembly.Module(wasm), imports)),
+  });
+  return JSON.parse(core.describeOptions());
+}
+
+async function build() {
+  for (const folder of [dist, generated]) {
+    fs.rmSync(folder, { recursive: true, force: true });
+    fs.mkdirSync(folder);
+  }
+  const tables = await describeOptions();
+  generate("options.ts", generateOptions(tables));
+  generate("limits.ts", `export const maxTokenizerFileBytes: number = ${tables.maxTokenizerFileBytes};\n`);
+  generate("core.cjs", glue);
+  generate(
+    "core.d.cts",
+    `import type { Bindings, Settings } from "../bindings.js";
+declare function createModule(settings: Settings): Promise<Bindings>;
+export = createModule;\n`,
+  );
+
+  fs.writeFileSync(path.join(dist, "tokenloom.wasm"), wasm);
+  embed("wasm", wasm);
+  embed("thread", (await bundle(["node/thread.ts"], { write: false, minify: true })).outputFiles[0].contents);
+  await bundle(["web.ts", "edge.ts", "node.ts", "option-tables.ts"], { outdir: dist });
+  execFileSync("tsc", ["--project", here], { stdio: "inherit" });
+}
+
+const stamp = path.join(generated, "stamp");
+const hash = hashOfSources();
+if (!fs.existsSync(dist) || !fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== hash) {
+  await build();
+  fs.writeFileSync(stamp, hash);
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <emscripten/bind.h>
+#include <emscripten/val.h>
+
+#include <string_view>
+
+#include "base/buffer.hpp"
+#include "base/options.hpp"
+
+namespace tokenloom::js {
+
+using emscripten::val;
+
+/// A typed array over the module's memory. It is good only until the next call into the module.
+template <typename Range>
+val view_of(const Range& range) {
+  return val(emscripten::typed_memory_view(range.size(), range.data()));
+}
+
+inline val byte_view(std::string_view bytes) {
+  return view_of(std::span(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()));
+}
+
+/// Replaces the contents of a Buffer or a string with those of a typed array.
+template <typename Into>
+void copy_from(const val& array, Into& into) {
+  into.clear();
+  into.resize(array["length"].as<std::size_t>());
+  (sizeof into[0] == 1 ? byte_view(bytes_of(into)) : view_of(into)).template call<void>("set", array);
+}
+
+/// JavaScript numbers hold 53 bits, which is enough for any offset or count.
+inline double number(std::uint64_t value) { return static_cast<double>(value); }
+inline std::uint64_t whole(double value) { return static_cast<std::uint64_t>(value); }
+
+/// From an array of [name, value].
+Arguments arguments_from(const val& pairs);
+
+/// Hands the exception being handled to the facade, which throws it once the call has returned.
+void report_exception();
+
+/// `guarded<f>` is `f`, less its exceptions. One that left the module would not unwind its stack.
+template <auto Function>
+constexpr auto guarded = []<typename R, typename... Parameters>(R (*)(Parameters...)) {
+  return +[](Parameters... parameters) -> R {
+    try {
+      return Function(std::forward<Parameters>(parameters)...);
+    } catch (...) {
+      report_exception();
+      return R();
+    }
+  };
+}(Function);
+
+}  // namespace tokenloom::js

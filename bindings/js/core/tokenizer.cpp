@@ -1,0 +1,159 @@
+#include "core/tokenizer.hpp"
+
+#include <emscripten/em_macros.h>
+
+#include "base/json.hpp"
+#include "core/convert.hpp"
+#include "store/token_batch.hpp"
+
+namespace tokenloom::js {
+namespace {
+
+/// What goes to and from the facade. No call is interrupted by another, so all tokenizers share it.
+struct Staging {
+  TextBatch texts;
+  IdBatch narrow;
+  Buffer<TokenId> ids;
+  std::string text;
+};
+Staging staging;
+
+val next_files(const std::string& chosen, const val& tried_pairs) {
+  std::map<std::string, bool> tried;
+  for (const auto& [name, exists] : arguments_from(tried_pairs)) tried[name] = exists == "true";
+  val names = val::array();
+  for (const std::string& name : next_tokenizer_files(chosen, tried)) names.call<void>("push", name);
+  return names;
+}
+
+std::shared_ptr<TokenizerHandle> load(const val& source, const val& arguments) {
+  TokenizerOptions options;
+  OptionTable table;
+  options.declare(table);
+  table.set(arguments_from(arguments));
+  TokenizerFiles files{source["folder"].as<std::string>(), source["chosen"].as<std::string>()};
+  const val contents = source["contents"];
+  for (unsigned index = 0; index < contents["length"].as<unsigned>(); ++index) {
+    copy_from(contents[index][1], files.contents[contents[index][0].as<std::string>()]);
+  }
+  return std::make_shared<TokenizerHandle>(TokenizerHandle{Tokenizer::load(files, options)});
+}
+
+std::string describe(TokenizerHandle& handle) {
+  const Tokenizer& tokenizer = *handle.tokenizer;
+  const JsonWriter writer;
+  const JsonNode root = writer.root();
+  root.count("address", reinterpret_cast<std::uintptr_t>(&handle));
+  root.count("size", tokenizer.size());
+  root.text("description", tokenizer.description());
+  root.text("fingerprint", tokenizer.fingerprint());
+  const JsonNode roles = root.object("specialIds");
+  for (const Role role : all_roles) {
+    if (const std::optional<TokenId> id = tokenizer.find_role(role)) roles.count(name_of(role), *id);
+  }
+  return writer.compact();
+}
+
+val id_of(TokenizerHandle& handle, const std::string& token) {
+  const std::optional<TokenId> id = handle.tokenizer->id_of(token);
+  return id ? val(*id) : val();
+}
+
+val token_of(TokenizerHandle& handle, TokenId id) {
+  const std::optional<std::string_view> token = handle.tokenizer->token_of(id);
+  return token ? byte_view(*token) : val();
+}
+
+bool is_special(TokenizerHandle& handle, TokenId id) { return handle.tokenizer->is_special(id); }
+
+val decode(TokenizerHandle& handle, const val& ids, bool skip_special) {
+  copy_from(ids, staging.ids);
+  staging.text.clear();
+  handle.tokenizer->decode(staging.ids, skip_special, staging.text);
+  return byte_view(staging.text);
+}
+
+/// Room for the facade to write text into, keeping what it has written so far.
+val reserve_text(std::size_t kept, double byte_count) {
+  if (byte_count > PTRDIFF_MAX) throw std::bad_alloc();
+  Bytes& bytes = staging.texts.bytes;
+  bytes.resize(kept);
+  bytes.reserve(static_cast<std::size_t>(byte_count));
+  return byte_view({bytes.data(), bytes.capacity()});
+}
+
+void free_staging() { const Staging old = std::exchange(staging, {}); }
+
+/// Fills `staging.ids`, and leaves each text's count in `staging.narrow.lengths`.
+void encode_staged(TokenizerHandle& handle, bool framed) {
+  const Tokenizer& tokenizer = *handle.tokenizer;
+  if (!handle.encoder) handle.encoder.emplace(handle.tokenizer);
+  try {
+    handle.encoder->encode(staging.texts, staging.narrow);
+  } catch (...) {
+    // Running out of memory may have left its cache half changed.
+    handle.encoder.reset();
+    throw;
+  }
+  const unsigned width = id_bytes(tokenizer);
+  std::string_view rest = bytes_of(staging.narrow.ids);
+  staging.ids.clear();
+  if (!framed) return append_widened(staging.ids, rest, width);
+  for (std::uint32_t& length : staging.narrow.lengths) {
+    const std::size_t start = staging.ids.size();
+    staging.ids.append(tokenizer.template_prefix());
+    append_widened(staging.ids, rest.substr(0, length * width), width);
+    staging.ids.append(tokenizer.template_suffix());
+    rest.remove_prefix(length * width);
+    length = staging.ids.size() - start;
+  }
+}
+
+/// Takes where each staged text ends, and overwrites that with where its ids end.
+val encode_batch(TokenizerHandle& handle, const val& ends, bool framed) {
+  Buffer<std::uint32_t>& staged_ends = staging.texts.ends;
+  copy_from(ends, staged_ends);
+  staging.texts.bytes.resize(staged_ends.empty() ? 0 : staged_ends.back());
+  encode_staged(handle, framed);
+  std::uint32_t end = 0;
+  for (std::uint32_t& length : staging.narrow.lengths) length = end += length;
+  ends.call<void>("set", view_of(staging.narrow.lengths));
+  return view_of(staging.ids);
+}
+
+const void* encode_text(TokenizerHandle* handle, std::size_t byte_count, bool framed) {
+  static struct {
+    const TokenId* first;
+    std::size_t count;
+  } answer;
+  staging.texts.bytes.resize(byte_count);
+  staging.texts.ends.assign(1, byte_count);
+  encode_staged(*handle, framed);
+  answer = {staging.ids.data(), staging.ids.size()};
+  return &answer;
+}
+
+}  // namespace
+
+/// A plain export, because Embind's call would cost as much as encoding a short text.
+extern "C" EMSCRIPTEN_KEEPALIVE const void* encode_one(TokenizerHandle* handle, std::size_t byte_count,
+                                                       bool framed) {
+  return guarded<encode_text>(handle, byte_count, framed);
+}
+
+EMSCRIPTEN_BINDINGS(tokenizer) {
+  emscripten::function("nextTokenizerFiles", guarded<next_files>);
+  emscripten::function("loadTokenizer", guarded<load>);
+  emscripten::function("reserveText", guarded<reserve_text>);
+  emscripten::function("freeStaging", free_staging);
+  emscripten::class_<TokenizerHandle>("Tokenizer")
+      .smart_ptr<std::shared_ptr<TokenizerHandle>>("TokenizerPointer")
+      .function("describe", guarded<describe>)
+      .function("idOf", guarded<id_of>)
+      .function("tokenOf", guarded<token_of>)
+      .function("isSpecial", guarded<is_special>)
+      .function("decode", guarded<decode>)
+      .function("encodeBatch", guarded<encode_batch>);
+}
+
+}  // namespace tokenloom::js

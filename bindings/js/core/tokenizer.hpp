@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "tokenizer/encoder.hpp"
+
+namespace tokenloom::js {
+
+/// What a JavaScript Tokenizer holds.
+struct TokenizerHandle {
+  std::shared_ptr<const Tokenizer> tokenizer;
+  std::optional<Encoder> encoder{};  ///< Made on first use.
+};
+
+}  // namespace tokenloom::js

@@ -1,0 +1,126 @@
+import { refuseUnknown } from "./arguments.js";
+import type { DatasetHandle } from "./bindings.js";
+import { checked, core } from "./core.js";
+import { DocumentStream, type Document } from "./documents.js";
+import { TokenloomError } from "./errors.js";
+import { lend } from "./file-system.js";
+import { jobOptions, type DatasetName, type JobOptions } from "./generated/options.js";
+import { MemoryFiles } from "./memory-files.js";
+import { live } from "./owner.js";
+import { argumentsWith, withTokenizer } from "./setup.js";
+import type { Tokenizer } from "./tokenizer.js";
+
+const arrayTypes = {
+  int8: Int8Array,
+  uint8: Uint8Array,
+  int16: Int16Array,
+  uint16: Uint16Array,
+  int32: Int32Array,
+  uint32: Uint32Array,
+  int64: BigInt64Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+
+export interface Field {
+  readonly name: string;
+  /** As NumPy names it. */
+  readonly dtype: keyof typeof arrayTypes;
+  /** Whether an example has one number here, and not an array. */
+  readonly scalar: boolean;
+  /** The most values that an example has here. */
+  readonly width: number;
+}
+
+export type FieldValue = InstanceType<(typeof arrayTypes)[Field["dtype"]]> | number;
+/** The fields have the names that they have in the shards. */
+export type Example = Record<string, FieldValue>;
+
+export interface OutputFile {
+  name: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** The options of a job, less those about files and threads. */
+export type DatasetOptions<Job extends DatasetName> = Omit<
+  JobOptions[Job],
+  "inputs" | "inputFormat" | "documents" | "output" | "overwrite" | "tokenizer" | "threads" | "quiet"
+> & { tokenizer: Tokenizer };
+
+function wholeNumber(name: string, value: number): number {
+  if (Number.isSafeInteger(value) && value >= 0) return value;
+  throw new TokenloomError("bad_option", `the ${name} must be a whole number from 0, not ${String(value)}`);
+}
+
+/** Training examples, each rendered when it is asked for. They are those that the CLI writes, in its order. */
+export class Dataset<Item = Example> implements Iterable<Item> {
+  readonly length: number;
+  readonly fields: readonly Field[];
+  #held: { handle: DatasetHandle; files: MemoryFiles } | undefined;
+
+  /** @internal */
+  constructor(handle: DatasetHandle, files: MemoryFiles) {
+    this.#held = { handle, files };
+    const facts = JSON.parse(checked(handle.describe())) as Pick<Dataset, "length" | "fields">;
+    this.length = facts.length;
+    this.fields = facts.fields;
+  }
+
+  /** Another epoch draws other masks for the same text. The shards hold epoch 0. */
+  get(index: number, options: { epoch?: number | undefined } = {}): Item {
+    refuseUnknown(options, ["epoch"]);
+    const { handle } = live(this.#held, "dataset");
+    const places = checked(handle.get(wholeNumber("index", index), wholeNumber("epoch", options.epoch ?? 0)));
+    const { buffer } = core.HEAPU8;
+    const example: Example = {};
+    this.fields.forEach(({ name, dtype, scalar }, field) => {
+      const Values = arrayTypes[dtype] as Int32ArrayConstructor;
+      const values = new Values(buffer, places[2 * field], places[2 * field + 1]! / Values.BYTES_PER_ELEMENT);
+      example[name] = scalar ? Number(values[0]) : values.slice();
+    });
+    return example as Item;
+  }
+
+  *[Symbol.iterator](): Generator<Item, void> {
+    for (let index = 0; index < this.length; index++) yield this.get(index);
+  }
+
+  /** The shards and then manifest.json, as the CLI writes them from these documents on standard input. */
+  files(): OutputFile[] {
+    const { handle, files } = live(this.#held, "dataset");
+    checked(handle.writeFiles());
+    return Array.from(files.written, ([name, file]) => ({ name, bytes: file.bytes() }));
+  }
+
+  /** Frees its memory without waiting for the garbage collector. */
+  dispose(): void {
+    this.#held?.handle.delete();
+    this.#held = undefined;
+  }
+}
+
+/** The examples of any job that makes them. `mlm(documents, options)` is `dataset("mlm", documents, options)`. */
+export function dataset<Job extends DatasetName, Item = Example>(
+  job: Job,
+  documents: Iterable<Document>,
+  options: DatasetOptions<Job>,
+): Dataset<Item> {
+  const { tokenizer, ...rest } = { ...options };
+  const fixed = { inputs: "documents", inputFormat: "jsonl", output: MemoryFiles.folder };
+  const misplaced = Object.keys(fixed).find((name) => name in rest);
+  if (misplaced) throw new TokenloomError("bad_option", `\`${misplaced}\` is for \`run\`; a dataset has no files`);
+  const all = argumentsWith(tokenizer, job, { ...rest, ...fixed });
+  checked(core.checkOptions(job, all));
+
+  const field = new Map(all).get("text-field") ?? jobOptions[job].find(({ name }) => name === "textField")?.default;
+  const stream = new DocumentStream(documents, String(field));
+  const files = new MemoryFiles(new Map([[fixed.inputs, stream]]));
+  try {
+    return new Dataset(
+      withTokenizer(tokenizer, all, (handle) => core.createDataset(job, all, handle, lend(files))),
+      files,
+    );
+  } catch (error) {
+    throw stream.thrown ? stream.thrown.error : error;
+  }
+}

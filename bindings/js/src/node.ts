@@ -1,0 +1,9 @@
+import base64 from "./generated/wasm.js";
+import { locate } from "./node/locate.js";
+import { platform } from "./platform.js";
+
+export * from "./edge.js";
+export { run, type RunOptions } from "./node/run.js";
+
+platform.compile = () => WebAssembly.compile(Buffer.from(base64, "base64"));
+platform.locate = locate;

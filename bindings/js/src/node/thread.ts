@@ -1,0 +1,90 @@
+// The program of each thread of a run. The build bundles it apart from the rest.
+import { setImmediate } from "node:timers/promises";
+import { parentPort, workerData } from "node:worker_threads";
+
+import { isForTokenizer } from "../arguments.js";
+import type { JobHandle, TokenizerHandle } from "../bindings.js";
+import { checked, core, init } from "../core.js";
+import { factsOf } from "../errors.js";
+import { lend } from "../file-system.js";
+import { checkStop, Disk } from "./disk.js";
+import { Helpers, type Pending } from "./helpers.js";
+import type { Assignment, FromHelper, FromLeader } from "./messages.js";
+
+const assignment = workerData as Assignment;
+const port = parentPort!;
+const millisecondsBetweenReports = 50;
+
+function tell(message: FromLeader | FromHelper, transfer: ArrayBuffer[] = []): void {
+  port.postMessage(message, transfer);
+}
+
+function help(tokenizer: TokenizerHandle): void {
+  const worker = checked(core.createWorker(assignment.job, assignment.options, tokenizer));
+  port.on("message", (task: Uint8Array) => {
+    try {
+      const result = checked(worker.run(task)).slice();
+      tell({ result }, [result.buffer]);
+    } catch (error) {
+      tell({ error: factsOf(error) });
+    }
+  });
+  tell("ready");
+}
+
+/** Gives each task to a helper that has room, or else does it here. Results are committed in order. */
+async function runStage(job: JobHandle, helpers: Helpers, advanced: () => void): Promise<void> {
+  // A result that was made here stays in the module's memory, and is null in this queue.
+  const queue: (Pending | null)[] = [];
+  for (let more = true; more || queue.length > 0; advanced()) {
+    const [oldest] = queue;
+    if (oldest === null || oldest?.done) {
+      queue.shift();
+      checked(oldest ? job.commit(oldest.take()) : job.commitOwn());
+    } else if (!more || queue.length >= helpers.capacity) {
+      await oldest?.finished;
+    } else {
+      const send = helpers.free();
+      if (send) {
+        const task = checked(job.nextTask());
+        if ((more = task !== undefined)) queue.push(send(task!));
+      } else if ((more = checked(job.runOwn()))) {
+        queue.push(null);
+        await setImmediate();
+      }
+    }
+  }
+}
+
+async function lead(tokenizer: TokenizerHandle): Promise<void> {
+  const job = checked(core.createJob(assignment.job, assignment.options, tokenizer, lend(new Disk(assignment.stop))));
+  const helpers = new Helpers(import.meta.url, assignment);
+  let reportedAt = 0;
+  const report = () => {
+    checkStop(assignment.stop);
+    reportedAt = performance.now();
+    tell({ progress: checked(job.progress()) });
+  };
+  try {
+    while (checked(job.nextStage())) {
+      report();
+      await runStage(job, helpers, () => {
+        if (performance.now() - reportedAt >= millisecondsBetweenReports) report();
+      });
+      report();
+    }
+    tell({ report: checked(job.report()) });
+  } finally {
+    job.delete();
+    await helpers.stop();
+  }
+}
+
+try {
+  await init({ module: assignment.module });
+  const tokenizer = checked(core.loadTokenizer(assignment.tokenizer, assignment.options.filter(isForTokenizer)));
+  if (assignment.role === "helper") help(tokenizer);
+  else await lead(tokenizer);
+} catch (error) {
+  tell({ error: factsOf(error) });
+}

@@ -1,0 +1,27 @@
+import { isForTokenizer, jobArguments, type Arguments } from "./arguments.js";
+import type { TokenizerHandle } from "./bindings.js";
+import { checked, core } from "./core.js";
+import { wrongType } from "./errors.js";
+import type { JobName } from "./generated/options.js";
+import { Tokenizer } from "./tokenizer.js";
+
+/** A job's arguments, with the options that its tokenizer was loaded with, which the manifest records. */
+export function argumentsWith(tokenizer: Tokenizer, job: JobName, options: object): Arguments {
+  if (!(tokenizer instanceof Tokenizer)) {
+    throw wrongType("bad_option", "the result of `await Tokenizer.load(…)` for `tokenizer`", tokenizer);
+  }
+  return [["tokenizer", tokenizer.fingerprint], ...tokenizer.recipe.options, ...jobArguments(job, options)];
+}
+
+/** Lends `use` the tokenizer, loaded again if the job's arguments add options for it. */
+export function withTokenizer<T>(tokenizer: Tokenizer, all: Arguments, use: (handle: TokenizerHandle) => T): T {
+  const options = all.filter(isForTokenizer);
+  const { recipe } = tokenizer;
+  if (options.length === recipe.options.length) return checked(use(tokenizer.handle));
+  const handle = checked(core.loadTokenizer(recipe.files, options));
+  try {
+    return checked(use(handle));
+  } finally {
+    handle.delete();
+  }
+}
