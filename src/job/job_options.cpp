@@ -6,7 +6,7 @@
 namespace tokenloom {
 
 JobKind job_named(std::string_view name) {
-  const auto* found = std::ranges::find(job_names, name);
+  const auto found = std::ranges::find(job_names, name);  // NOLINT(*-qualified-auto): no pointer in libc++
   if (found != job_names.end()) return static_cast<JobKind>(found - job_names.begin());
   const std::optional<std::string> nearest = nearest_word(name, {job_names.begin(), job_names.end()});
   throw Error(ErrorCode::bad_option, concat("unknown command ", in_quotes(name),

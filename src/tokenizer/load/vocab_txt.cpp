@@ -72,7 +72,8 @@ Roles read_vocab_txt(const SourceFile& file, const Loading& loading) {
   TokenizerDefinition& definition = loading.definition;
   loading.configuration.require_class(bert_like_classes);
   loading.configuration.require_basic_tokenization();
-  definition.vocabulary.reserve(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size));
+  definition.vocabulary.reserve(
+      static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
   file.each_line([&](std::string_view line, std::uint64_t number) {
     definition.vocabulary.add(without_trailing_whitespace(line), checked_id(file, line, number - 1, number));
   });
