@@ -9,6 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# Each compiler finds these by itself, so the compile commands do not name them.
+NATIVE_FLAGS = [f"-idirafter{ROOT}/.toolchain/native/include", "-Wno-unknown-warning-option"]
+WASM_FLAGS = [
+    "--target=wasm32-unknown-emscripten",
+    f"--sysroot={ROOT}/.cache/emscripten/sysroot",
+    f"-isystem{ROOT}/.cache/emscripten/sysroot/include/compat",
+]
 
 
 def project_files(paths: list[Path]) -> list[Path]:
@@ -32,7 +39,7 @@ def run(command: list[str], files: list[Path]) -> bool:
     return done.returncode == 0
 
 
-def clang_tidy(files: list[Path], build_dir: Path) -> bool:
+def clang_tidy(files: list[Path], build_dir: Path, flags: list[str]) -> bool:
     """Headers are checked through the sources that include them."""
     database = json.loads((build_dir / "compile_commands.json").read_text())
     built = {Path(entry["file"]) for entry in database}
@@ -40,8 +47,6 @@ def clang_tidy(files: list[Path], build_dir: Path) -> bool:
     unbuilt = [file for file in sources if ROOT / file not in built]
     for file in unbuilt:
         print(f"{file}: not part of any CMake target")
-    # conda-forge's GCC looks in this folder by itself, so the compile commands do not name it.
-    flags = [f"-idirafter{ROOT}/.toolchain/native/include", "-Wno-unknown-warning-option"]
     command = ["clang-tidy", "--quiet", f"-p={build_dir}", *(f"--extra-arg={flag}" for flag in flags)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda file: run(command, [file]), sorted(set(sources) - set(unbuilt))))
@@ -56,6 +61,11 @@ def mypy(files: list[Path]) -> bool:
     return all(results)
 
 
+def prepare(verb: str, files: list[Path]) -> bool:
+    """Runs a verb of ./run that only some files need."""
+    return not files or subprocess.run([ROOT / "run", verb]).returncode == 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["lint", "format"])
@@ -66,8 +76,12 @@ def main() -> int:
     files = project_files(arguments.paths)
     cpp = [file for file in files if file.suffix in {".cpp", ".hpp"}]
     python = [file for file in files if file.suffix in {".py", ".pyi"}]
+    scripts = [file for file in files if file.suffix in {".js", ".ts"}]
+    wasm = [file for file in cpp if file.is_relative_to("bindings/js")]
+    native = [file for file in cpp if file not in wasm]
     if arguments.action == "format":
         results = {
+            "prettier": prepare("npm", scripts) and run(["prettier", "--write"], scripts),
             "clang-format": run(["clang-format", "-i"], cpp),
             "ruff imports": run(["ruff", "check", "--select=I", "--fix"], python),
             "ruff format": run(["ruff", "format"], python),
@@ -78,11 +92,16 @@ def main() -> int:
             "ruff format": run(["ruff", "format", "--diff"], python),
             "ruff check": run(["ruff", "check"], python),
             "mypy": mypy(python),
-            "clang-tidy": clang_tidy(cpp, arguments.build_dir),
+            "clang-tidy": clang_tidy(native, arguments.build_dir, NATIVE_FLAGS),
+            # Some of the package's types are generated from the compiled core.
+            "tsc": prepare("js", scripts + wasm),
+            "prettier": run(["prettier", "--check"], scripts),
+            "eslint": run(["eslint", "--max-warnings=0"], scripts),
+            "wasm clang-tidy": not wasm or clang_tidy(wasm, Path(f"{arguments.build_dir}-wasm"), WASM_FLAGS),
         }
     failed = [tool for tool, passed in results.items() if not passed]
     outcome = f"failed: {', '.join(failed)}" if failed else "ok"
-    print(f"{arguments.action}: {len(cpp)} C++ and {len(python)} Python files: {outcome}")
+    print(f"{arguments.action}: {len(cpp)} C++, {len(python)} Python, {len(scripts)} JS files: {outcome}")
     return 1 if failed else 0
 
 

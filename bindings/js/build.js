@@ -20,7 +20,10 @@ const wasm = fs.readFileSync(path.join(compiled, "core.wasm"));
 const glue = fs.readFileSync(path.join(compiled, "core.cjs"));
 
 function hashOfSources() {
-  const hash = createHash("sha256").update(wasm).update(glue).update(fs.readFileSync(`${here}/../../package.json`));
+  const hash = createHash("sha256")
+    .update(wasm)
+    .update(glue)
+    .update(fs.readFileSync(`${here}/../../package.json`));
   for (const name of fs.globSync(["*.js", "*.json", "src/*.ts", "src/node/*.ts"], { cwd: here }).sort()) {
     hash.update(fs.readFileSync(path.join(here, name)));
   }
@@ -32,7 +35,10 @@ function generate(name, contents) {
 }
 
 function embed(name, bytes) {
-  fs.writeFileSync(path.join(dist, `${name}.js`), `export default "${Buffer.from(bytes).toString("base64")}";\n`);
+  fs.writeFileSync(
+    path.join(dist, `${name}.js`),
+    `export default "${Buffer.from(bytes).toString("base64")}";\n`,
+  );
   generate(`${name}.d.ts`, "declare const base64: string;\nexport default base64;\n");
 }
 
@@ -55,7 +61,8 @@ function bundle(names, options) {
 
 async function describeOptions() {
   const core = await createRequire(import.meta.url)(path.join(compiled, "core.cjs"))({
-    instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(new WebAssembly.Module(wasm), imports)),
+    instantiateWasm: (imports, receive) =>
+      receive(new WebAssembly.Instance(new WebAssembly.Module(wasm), imports)),
   });
   return JSON.parse(core.describeOptions());
 }

@@ -7,16 +7,24 @@ function infoOf(option) {
   const { flag, kind, group, recorded } = option;
   const info = { name: camelCase(flag), flag, kind, help: respell(option.help), group, recorded };
   if (option.default) info.default = (readers[kind] ?? String)(option.default);
-  if (kind === "integer" || kind === "number") Object.assign(info, { minimum: option.minimum, maximum: option.maximum });
+  if (kind === "integer" || kind === "number")
+    Object.assign(info, { minimum: option.minimum, maximum: option.maximum });
   if (kind === "choice") info.choices = option.choices;
   if (option.bareValue) info.bareValue = option.bareValue;
   return info;
 }
 
 function typeOf({ kind, choices, bareValue, maximum }) {
-  if (kind === "choice") return [...choices, ...(bareValue ? [true] : [])].map((c) => JSON.stringify(c)).join(" | ");
+  if (kind === "choice")
+    return [...choices, ...(bareValue ? [true] : [])].map((c) => JSON.stringify(c)).join(" | ");
   if (maximum > Number.MAX_SAFE_INTEGER) return "number | bigint";
-  return { flag: "boolean", integer: "number", number: "number", text: "string", list: "string | readonly string[]" }[kind];
+  return {
+    flag: "boolean",
+    integer: "number",
+    number: "number",
+    text: "string",
+    list: "string | readonly string[]",
+  }[kind];
 }
 
 function interfaceOf(name, table) {

@@ -1,5 +1,6 @@
-// A plain value is its memory, a sequence is its size and then its elements, and any other struct is its fields.
-// Structured bindings find the fields, so one that is added to a Task or a Result cannot be left behind.
+// A plain value is its memory, a sequence is its size and then its elements, and any other struct is its
+// fields. Structured bindings find the fields, so one that is added to a Task or a Result cannot be left
+// behind.
 
 #include "job/wire.hpp"
 
@@ -28,10 +29,10 @@ constexpr std::size_t field_count() {
 template <typename T, typename Visit>
 void each_field(T& value, Visit& visit) {
   constexpr std::size_t count = field_count<std::remove_const_t<T>>();
-#define TOKENLOOM_FIELDS(n, ...)                                                \
-  if constexpr (count == (n)) {                                                 \
-    auto& [__VA_ARGS__] = value;                                                \
-    [&visit](auto&... fields) { (visit(fields), ...); }(__VA_ARGS__);           \
+#define TOKENLOOM_FIELDS(n, ...)                                      \
+  if constexpr (count == (n)) {                                       \
+    auto& [__VA_ARGS__] = value;                                      \
+    [&visit](auto&... fields) { (visit(fields), ...); }(__VA_ARGS__); \
   }
   TOKENLOOM_FIELDS(1, a)
   TOKENLOOM_FIELDS(2, a, b)

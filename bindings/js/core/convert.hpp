@@ -42,6 +42,7 @@ void report_exception();
 
 /// `guarded<f>` is `f`, less its exceptions. One that left the module would not unwind its stack.
 template <auto Function>
+// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is constexpr.
 constexpr auto guarded = []<typename R, typename... Parameters>(R (*)(Parameters...)) {
   return +[](Parameters... parameters) -> R {
     try {

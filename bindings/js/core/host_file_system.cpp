@@ -74,7 +74,9 @@ class HostFileSystem : public FileSystem {
   }
   std::unique_ptr<File> lock(const std::string& path) override { return file("lock", path); }
   void create_folder(const std::string& path) override { host_("createFolder", val(path)); }
-  void rename(const std::string& from, const std::string& to) override { host_("rename", val(from), val(to)); }
+  void rename(const std::string& from, const std::string& to) override {
+    host_("rename", val(from), val(to));
+  }
   void remove(const std::string& path) override { host_("remove", val(path)); }
 
  private:

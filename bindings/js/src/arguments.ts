@@ -9,9 +9,13 @@ export type Arguments = (readonly [flag: string, value: string])[];
 function textOf(name: string, value: unknown): string {
   if (typeof value === "string") return value.toWellFormed();
   if (typeof value === "number" && Number.isInteger(value) && !Number.isSafeInteger(value)) {
-    throw new TokenloomError("bad_option", `\`${name}\` is too large for a number to hold exactly; pass a bigint`);
+    throw new TokenloomError(
+      "bad_option",
+      `\`${name}\` is too large for a number to hold exactly; pass a bigint`,
+    );
   }
-  if (typeof value === "number" || typeof value === "bigint" || typeof value === "boolean") return String(value);
+  if (typeof value === "number" || typeof value === "bigint" || typeof value === "boolean")
+    return String(value);
   throw wrongType("bad_option", `a string, number or boolean for \`${name}\``, value);
 }
 

@@ -28,10 +28,11 @@ export function checked<T>(result: T): T {
 }
 
 async function instantiate(module: InitOptions["module"]): Promise<void> {
-  compiled = await (module ?? platform.compile());
+  compiled = await Promise.resolve(module ?? platform.compile());
   core = await new Promise((resolve, reject) => {
     createModule({
-      instantiateWasm: (imports, receive) => void WebAssembly.instantiate(compiled, imports).then(receive, reject),
+      instantiateWasm: (imports, receive) =>
+        void WebAssembly.instantiate(compiled, imports).then(receive, reject),
       report(code, reason = outOfMemory, file, line) {
         failure = new TokenloomError(code ?? "out_of_memory", respell(reason), file, line);
       },

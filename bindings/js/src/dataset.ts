@@ -108,11 +108,13 @@ export function dataset<Job extends DatasetName, Item = Example>(
   const { tokenizer, ...rest } = { ...options };
   const fixed = { inputs: "documents", inputFormat: "jsonl", output: MemoryFiles.folder };
   const misplaced = Object.keys(fixed).find((name) => name in rest);
-  if (misplaced) throw new TokenloomError("bad_option", `\`${misplaced}\` is for \`run\`; a dataset has no files`);
+  if (misplaced)
+    throw new TokenloomError("bad_option", `\`${misplaced}\` is for \`run\`; a dataset has no files`);
   const all = argumentsWith(tokenizer, job, { ...rest, ...fixed });
   checked(core.checkOptions(job, all));
 
-  const field = new Map(all).get("text-field") ?? jobOptions[job].find(({ name }) => name === "textField")?.default;
+  const field =
+    new Map(all).get("text-field") ?? jobOptions[job].find(({ name }) => name === "textField")?.default;
   const stream = new DocumentStream(documents, String(field));
   const files = new MemoryFiles(new Map([[fixed.inputs, stream]]));
   try {

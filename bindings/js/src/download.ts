@@ -14,7 +14,10 @@ export interface DownloadOptions {
 }
 
 /** The file at `url` with those beside it, or the folder's files. */
-export async function downloadFromUrl(url: URL, { signal, onDownload }: DownloadOptions): Promise<TokenizerFiles> {
+export async function downloadFromUrl(
+  url: URL,
+  { signal, onDownload }: DownloadOptions,
+): Promise<TokenizerFiles> {
   const hasFolder = url.pathname.startsWith("/");
   const chosen = hasFolder ? url.pathname.slice(url.pathname.lastIndexOf("/") + 1) : "tokenizer";
   const folder = hasFolder ? url.origin + new URL(".", url).pathname : "";

@@ -38,7 +38,8 @@ export class TokenloomError extends Error implements ErrorFacts {
 }
 
 export function factsOf(error: unknown): ErrorFacts {
-  if (!(error instanceof TokenloomError)) return { code: "internal", reason: String(error), file: "", line: 0 };
+  if (!(error instanceof TokenloomError))
+    return { code: "internal", reason: String(error), file: "", line: 0 };
   return { code: error.code, reason: error.reason, file: error.file, line: error.line };
 }
 

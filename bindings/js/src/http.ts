@@ -29,7 +29,11 @@ const attempts = 3;
 
 /** The address is shown without its password and query. */
 export function downloadError(url: URL, code: "io" | "not_found" | "limit", reason: string): TokenloomError {
-  return new TokenloomError(code, `cannot download: ${reason}`, url.host ? url.origin + url.pathname : url.protocol);
+  return new TokenloomError(
+    code,
+    `cannot download: ${reason}`,
+    url.host ? url.origin + url.pathname : url.protocol,
+  );
 }
 
 async function readBody(response: Response, url: URL, onBytes: (done: number, total: number) => void) {
@@ -37,11 +41,15 @@ async function readBody(response: Response, url: URL, onBytes: (done: number, to
   const total = response.headers.has("content-encoding") ? 0 : Number(response.headers.get("content-length"));
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const reader = response.body?.getReader();
-  for (let done = 0, next; (next = await reader?.read())?.value; ) {
+  for (let done = 0, next; (next = await reader?.read())?.value;) {
     chunks.push(next.value);
     done += next.value.length;
     if (Math.max(done, total) > maxTokenizerFileBytes) {
-      throw downloadError(url, "limit", `the file is larger than the limit of ${maxTokenizerFileBytes >> 20} MiB`);
+      throw downloadError(
+        url,
+        "limit",
+        `the file is larger than the limit of ${maxTokenizerFileBytes >> 20} MiB`,
+      );
     }
     onBytes(done, done > total ? 0 : total);
   }
@@ -54,7 +62,10 @@ async function requestOnce(url: URL, file: string, options: RequestOptions): Pro
   let timer: ReturnType<typeof setTimeout> | undefined;
   const restartTimer = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => stop.abort(new Error(`no answer for ${timeoutSeconds} s`)), timeoutSeconds * 1000);
+    timer = setTimeout(
+      () => stop.abort(new Error(`no answer for ${timeoutSeconds} s`)),
+      timeoutSeconds * 1000,
+    );
   };
   const address = new URL(url);
   address.username = address.password = "";

@@ -29,5 +29,8 @@ export function isAbsent(url: URL, { status, headers }: Answer): boolean {
 }
 
 export function noTokenizerAtHub(name: string): TokenloomError {
-  return new TokenloomError("not_found", `the hub has no model "${name}" with tokenizer files; check the name`);
+  return new TokenloomError(
+    "not_found",
+    `the hub has no model "${name}" with tokenizer files; check the name`,
+  );
 }

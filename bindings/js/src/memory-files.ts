@@ -9,9 +9,12 @@ export class MemoryFile implements HostFile {
   readonly #pages: Uint8Array<ArrayBuffer>[] = [];
 
   #eachSpan(offset: number, length: number, visit: (span: Uint8Array, done: number) => void): void {
-    for (let done = 0; done < length; ) {
+    for (let done = 0; done < length;) {
       const start = (offset + done) % pageBytes;
-      const span = this.#pages[Math.floor((offset + done) / pageBytes)]!.subarray(start, start + length - done);
+      const span = this.#pages[Math.floor((offset + done) / pageBytes)]!.subarray(
+        start,
+        start + length - done,
+      );
       visit(span, done);
       done += span.length;
     }
@@ -60,7 +63,9 @@ export class MemoryFiles implements FileSystem {
   }
 
   #find(path: string): Input | undefined {
-    return path.startsWith("/") ? this.written.get(this.#nameOf(path)) : this.inputs.get(path.replace(/^\.\//, ""));
+    return path.startsWith("/")
+      ? this.written.get(this.#nameOf(path))
+      : this.inputs.get(path.replace(/^\.\//, ""));
   }
 
   status(path: string): FileStatus {
@@ -103,7 +108,7 @@ export class MemoryFiles implements FileSystem {
   }
 
   rename(from: string, to: string): void {
-    this.written.set(this.#nameOf(to), this.open(from) as MemoryFile);
+    this.written.set(this.#nameOf(to), this.written.get(this.#nameOf(from))!);
     this.remove(from);
   }
 

@@ -40,7 +40,9 @@ export interface Report {
 }
 
 export function parseReport(json: string): Report {
-  const { manifest, summary, alreadyDone } = JSON.parse(json) as Omit<Report, "manifest"> & { manifest: string };
+  const { manifest, summary, alreadyDone } = JSON.parse(json) as Omit<Report, "manifest"> & {
+    manifest: string;
+  };
   return {
     manifest: JSON.parse(manifest) as Manifest,
     summary: summary.map(({ label, text }) => ({ label, text: respell(text) })),

@@ -40,7 +40,10 @@ async function openInput(file: File, signal: AbortSignal | undefined): Promise<I
     const copy = new MemoryFile();
     while (copy.size < file.size) {
       signal?.throwIfAborted();
-      copy.write(copy.size, new Uint8Array(await file.slice(copy.size, copy.size + readAheadBytes).arrayBuffer()));
+      copy.write(
+        copy.size,
+        new Uint8Array(await file.slice(copy.size, copy.size + readAheadBytes).arrayBuffer()),
+      );
     }
     return copy;
   }
@@ -54,7 +57,9 @@ async function openInput(file: File, signal: AbortSignal | undefined): Promise<I
       const end = Math.min(offset + target.length, file.size);
       if (offset < start || end > start + ahead.length) {
         start = offset;
-        ahead = new Uint8Array(reader.readAsArrayBuffer(file.slice(start, Math.max(end, start + readAheadBytes))));
+        ahead = new Uint8Array(
+          reader.readAsArrayBuffer(file.slice(start, Math.max(end, start + readAheadBytes))),
+        );
       }
       target.set(ahead.subarray(offset - start, end - start));
       return Math.max(0, end - offset);
@@ -65,7 +70,10 @@ async function openInput(file: File, signal: AbortSignal | undefined): Promise<I
   };
 }
 
-async function openInputs(files: Iterable<File>, signal: AbortSignal | undefined): Promise<Map<string, Input>> {
+async function openInputs(
+  files: Iterable<File>,
+  signal: AbortSignal | undefined,
+): Promise<Map<string, Input>> {
   if (typeof files !== "object" || !(Symbol.iterator in Object(files))) {
     throw wrongType("bad_option", "an array of Files for `inputs`", files);
   }
@@ -73,7 +81,11 @@ async function openInputs(files: Iterable<File>, signal: AbortSignal | undefined
   for (const file of Array.from(files)) {
     if (!(file instanceof File)) throw wrongType("bad_option", "a File in `inputs`", file);
     if (inputs.has(file.name) || file.name.includes("/")) {
-      throw new TokenloomError("bad_option", "each input needs a name of its own, without a slash", file.name);
+      throw new TokenloomError(
+        "bad_option",
+        "each input needs a name of its own, without a slash",
+        file.name,
+      );
     }
     inputs.set(file.name, await openInput(file, signal));
   }

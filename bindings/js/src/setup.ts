@@ -14,7 +14,11 @@ export function argumentsWith(tokenizer: Tokenizer, job: JobName, options: objec
 }
 
 /** Lends `use` the tokenizer, loaded again if the job's arguments add options for it. */
-export function withTokenizer<T>(tokenizer: Tokenizer, all: Arguments, use: (handle: TokenizerHandle) => T): T {
+export function withTokenizer<T>(
+  tokenizer: Tokenizer,
+  all: Arguments,
+  use: (handle: TokenizerHandle) => T,
+): T {
   const options = all.filter(isForTokenizer);
   const { recipe } = tokenizer;
   if (options.length === recipe.options.length) return checked(use(tokenizer.handle));

@@ -12,11 +12,7 @@ export type FileContents = Uint8Array | ArrayBuffer | Blob;
  * file name. A URL that ends in "/" is a folder.
  */
 export type TokenizerSource =
-  | string
-  | URL
-  | FileContents
-  | Iterable<File>
-  | Readonly<Record<string, FileContents | string>>;
+  string | URL | FileContents | Iterable<File> | Readonly<Record<string, FileContents | string>>;
 
 function isContents(value: unknown): value is FileContents {
   return ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof Blob;
@@ -37,7 +33,9 @@ function byName(source: unknown): Map<string, unknown> {
   if (typeof source !== "object" || source === null) {
     throw wrongType("bad_option", "a tokenizer's name, URL, path or files", source);
   }
-  return new Map(Symbol.iterator in source ? Array.from(source as Iterable<unknown>, named) : Object.entries(source));
+  return new Map(
+    Symbol.iterator in source ? Array.from(source as Iterable<unknown>, named) : Object.entries(source),
+  );
 }
 
 export async function readSource(source: TokenizerSource, options: DownloadOptions): Promise<TokenizerFiles> {

@@ -70,7 +70,9 @@ export class Disk implements FileSystem {
     if (path === "-") return { kind: "stream" };
     try {
       const facts = fs.statSync(path);
-      return facts.isFile() ? { kind: "file", size: facts.size } : { kind: facts.isDirectory() ? "folder" : "stream" };
+      return facts.isFile()
+        ? { kind: "file", size: facts.size }
+        : { kind: facts.isDirectory() ? "folder" : "stream" };
     } catch (error) {
       if (hasCode(error, "ENOENT", "ENOTDIR")) return { kind: "missing" };
       throw systemError(error, "look at it", path);
@@ -118,6 +120,8 @@ export class Disk implements FileSystem {
   }
 
   remove(path: string): void {
-    attempt("remove", path, () => (fs.lstatSync(path).isDirectory() ? fs.rmdirSync(path) : fs.unlinkSync(path)));
+    attempt("remove", path, () =>
+      fs.lstatSync(path).isDirectory() ? fs.rmdirSync(path) : fs.unlinkSync(path),
+    );
   }
 }

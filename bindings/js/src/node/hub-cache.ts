@@ -84,7 +84,8 @@ export async function fetchFromHub(name: string, options: DownloadOptions): Prom
   async function read(file: string): Promise<Uint8Array | undefined> {
     const cached = commit ? await readIfThere(inCache("snapshots", commit, file)) : undefined;
     if (cached) return cached;
-    if (offline || absent.has(file) || (commit && (await readIfThere(inCache(".no_exist", commit, file))))) return;
+    if (offline || absent.has(file) || (commit && (await readIfThere(inCache(".no_exist", commit, file)))))
+      return;
 
     const settings = { ...options, timeoutSeconds, token: options.token ?? (await implicitToken()) };
     const found = await describe(hubUrl(endpoint, name, revision, file), file, settings);

@@ -24,7 +24,11 @@ function readFrom(folder: string, chosen: string): Promise<TokenizerFiles> {
     const status = await statusOf(file);
     if (!status || (name !== chosen && !status.isFile())) return undefined;
     if (status.size > maxTokenizerFileBytes) {
-      throw new TokenloomError("limit", `the file is larger than the limit of ${maxTokenizerFileBytes >> 20} MiB`, file);
+      throw new TokenloomError(
+        "limit",
+        `the file is larger than the limit of ${maxTokenizerFileBytes >> 20} MiB`,
+        file,
+      );
     }
     return fs.readFile(file).catch((error: unknown) => {
       throw systemError(error, "read", file);
@@ -35,10 +39,12 @@ function readFrom(folder: string, chosen: string): Promise<TokenizerFiles> {
 /** As with the CLI, a file or folder comes before a hub name of the same spelling. */
 export async function locate(source: string | URL, options: DownloadOptions): Promise<TokenizerFiles> {
   const text = String(source);
-  if (/^(https?|data|blob):/i.test(text) && URL.canParse(text)) return downloadFromUrl(new URL(text), options);
+  if (/^(https?|data|blob):/i.test(text) && URL.canParse(text))
+    return downloadFromUrl(new URL(text), options);
   const file = text.startsWith("file:") ? fileURLToPath(text) : text;
   const status = await statusOf(file);
-  if (status) return status.isDirectory() ? readFrom(file, "") : readFrom(path.dirname(file), path.basename(file));
+  if (status)
+    return status.isDirectory() ? readFrom(file, "") : readFrom(path.dirname(file), path.basename(file));
   if (isHubName(file)) return fetchFromHub(file, options);
   throw new TokenloomError("not_found", "no such tokenizer file or folder", file);
 }

@@ -9,7 +9,9 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 export function systemError(error: unknown, action: string, path: string): TokenloomError {
   if (error instanceof TokenloomError) return error;
   const { errno = 0, message } = error as NodeJS.ErrnoException;
-  const advice = hasCode(error, "ENOSPC", "EDQUOT", "EFBIG") ? "; free some space, or write to another disk" : "";
+  const advice = hasCode(error, "ENOSPC", "EDQUOT", "EFBIG")
+    ? "; free some space, or write to another disk"
+    : "";
   const reason = `cannot ${action}: ${getSystemErrorMap().get(errno)?.[1] ?? message}${advice}`;
   return new TokenloomError(hasCode(error, "ENOENT") ? "not_found" : "io", reason, path);
 }

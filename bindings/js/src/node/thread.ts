@@ -47,7 +47,7 @@ async function runStage(job: JobHandle, helpers: Helpers, advanced: () => void):
       const send = helpers.free();
       if (send) {
         const task = checked(job.nextTask());
-        if ((more = task !== undefined)) queue.push(send(task!));
+        if ((more = task !== undefined)) queue.push(send(task));
       } else if ((more = checked(job.runOwn()))) {
         queue.push(null);
         await setImmediate();
@@ -57,7 +57,9 @@ async function runStage(job: JobHandle, helpers: Helpers, advanced: () => void):
 }
 
 async function lead(tokenizer: TokenizerHandle): Promise<void> {
-  const job = checked(core.createJob(assignment.job, assignment.options, tokenizer, lend(new Disk(assignment.stop))));
+  const job = checked(
+    core.createJob(assignment.job, assignment.options, tokenizer, lend(new Disk(assignment.stop))),
+  );
   const helpers = new Helpers(import.meta.url, assignment);
   let reportedAt = 0;
   const report = () => {
@@ -82,7 +84,9 @@ async function lead(tokenizer: TokenizerHandle): Promise<void> {
 
 try {
   await init({ module: assignment.module });
-  const tokenizer = checked(core.loadTokenizer(assignment.tokenizer, assignment.options.filter(isForTokenizer)));
+  const tokenizer = checked(
+    core.loadTokenizer(assignment.tokenizer, assignment.options.filter(isForTokenizer)),
+  );
   if (assignment.role === "helper") help(tokenizer);
   else await lead(tokenizer);
 } catch (error) {
