@@ -39,7 +39,7 @@ SummaryLine time_line(const JobOptions& options, const Outcome& outcome, double 
   for (const FileRecord& input : outcome.inputs) bytes += static_cast<double>(input.checksum.byte_count);
   return {"Time",
           concat(fixed_point(seconds, 2), " s, ", byte_size(static_cast<std::uint64_t>(bytes / seconds)),
-                 "/s on ", counted(thread_count(options), "thread"), " with ", simd_targets().front())};
+                 "/s on ", counted(thread_count(options), "thread"), " with ", current_simd_target())};
 }
 
 void run_command(JobKind kind, std::span<const std::string> words) {

@@ -32,6 +32,8 @@ std::vector<std::string> simd_targets() {
   return names;
 }
 
+std::string current_simd_target() { return target_name(hwy::SupportedAndGeneratedTargets().front()); }
+
 void force_simd_target(std::string_view name) {
   for (const std::int64_t target : available_targets()) {
     if (target_name(target) != name) continue;

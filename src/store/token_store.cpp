@@ -3,9 +3,10 @@
 namespace tokenloom {
 
 TokenStore::TokenStore(unsigned id_bytes, std::uint32_t extent_tokens, const Scratch& scratch,
-                       std::size_t memory_limit)
+                       std::size_t memory_limit, std::uint32_t passage_tokens)
     : id_bytes_(id_bytes),
       extent_tokens_(extent_tokens),
+      passage_tokens_(passage_tokens),
       ids_(scratch, memory_limit),
       entries_(scratch, memory_limit / 8) {}
 
@@ -29,7 +30,7 @@ void TokenStore::append(const TokenBatch& batch) {
       ++sequence_count_;
       new_entries_.push_back(length | std::exchange(mark, 0));
       piece_tokens += length;
-      full = piece_tokens >= std::uint64_t{4} * extent_tokens_;
+      full = piece_tokens >= passage_tokens_;
     }
     ++document_count_;
   });

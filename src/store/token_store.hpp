@@ -26,10 +26,10 @@ class TokenStore {
   static constexpr std::uint32_t starts_document = std::uint32_t{1} << 31;
   static constexpr std::size_t default_memory_limit = std::size_t{128} << 20;
 
-  /// An extent closes at the first document end after `extent_tokens`, or inside a document of four times as
-  /// many.
+  /// An extent closes at the first document end after `extent_tokens`, or after `passage_tokens` of one
+  /// document. Pairs do not cross such a cut, so it has to be rare whatever the window's size.
   TokenStore(unsigned id_bytes, std::uint32_t extent_tokens, const Scratch& scratch,
-             std::size_t memory_limit = default_memory_limit);
+             std::size_t memory_limit = default_memory_limit, std::uint32_t passage_tokens = 1 << 20);
 
   void expect(std::uint64_t token_count) { ids_.expect(token_count * id_bytes_); }
   /// No sequence may be empty.
@@ -49,6 +49,7 @@ class TokenStore {
  private:
   unsigned id_bytes_;
   std::uint32_t extent_tokens_;
+  std::uint32_t passage_tokens_;
   Spool ids_;
   Spool entries_;
   Buffer<std::uint32_t> new_entries_;

@@ -91,7 +91,7 @@ def test_every_bit_of_the_seed_counts(tmp_path: Path, corpus: Path, bert: list) 
     ("model", "rules", "flags", "golden"),
     [
         (UNCASED, Rules(128), [], "effac313bfcb35de"),
-        (UNCASED, Rules(64, "word", dupe_factor=2), ["--window-tokens=2000"], "a8f81a3ef78cb355"),
+        (UNCASED, Rules(64, "word", dupe_factor=2), ["--window-tokens=2000"], "69a369fcffb8f8d8"),
         (ROBERTA, Rules(128, "word"), ["--seed=7", "--no-shuffle"], "a91185e52c3087b1"),
     ],
 )

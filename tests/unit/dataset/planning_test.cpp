@@ -71,7 +71,7 @@ TEST(NextSentence, UsesEveryTokenOnceAPassAndLabelsTruly) {
     }
     const std::uint32_t window_tokens = random.coin() ? 256 : 100000;
     TokenStore store(4, extent_tokens_for(window_tokens), test::scratch_in_memory,
-                     random.coin() ? 0 : 1 << 24);
+                     random.coin() ? 0 : 1 << 24, window_tokens / 16);
     store.append(test::counting_batch(documents));
 
     std::vector<int> uses(document_of.size());
