@@ -208,7 +208,8 @@ class Checker:
                 for span in [first] if row.label else [first, second]:
                     possible[span.start : span.end] += 1
                     certain[span.start : span.end] += len(row.places) == 1 and span is first
-                    if len(row.ids) == self.rules.max_length:
+                    # In repeated text, a place that the row did not come from can hide a cut's true edge.
+                    if len(row.ids) == self.rules.max_length or len(row.places) > 1:
                         cut_edges |= {span.start, span.end}
         require(certain.max() <= passes, "no text is used twice in a pass")
         lost = 0

@@ -60,7 +60,7 @@ class Source:
             start += 1
 
     def place(self, a: list[int], b: list[int], label: int, full: bool) -> list[tuple[Span, Span]]:
-        """Each place that A can come from, with one place that B can then come from."""
+        """Each place that the pair can come from. Of the places of a random partner, one is enough."""
         # Only a full example was truncated, and only its longer segment, or B on a tie.
         a_whole = not full or len(a) < len(b)
         b_whole = not full or len(b) < len(a) - 1
@@ -68,11 +68,10 @@ class Source:
         places = []
         for first in self.find(a, a_whole):
             if label:
-                seconds = (span for document, span in partners.items() if document != first.document)
+                seconds = [span for document, span in partners.items() if document != first.document][:1]
             else:
-                seconds = self._following(first, b, a_whole, b_whole)
-            if second := next(seconds, None):
-                places.append((first, second))
+                seconds = list(dict.fromkeys(self._following(first, b, a_whole, b_whole)))
+            places += [(first, second) for second in seconds]
         return places
 
     def _following(self, first: Span, b: list[int], a_whole: bool, b_whole: bool) -> Iterator[Span]:
