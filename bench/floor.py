@@ -1,0 +1,19 @@
+"""floor.py INPUT BYTES OUTPUT: only reads the input and writes that many bytes, on one thread."""
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+source, remaining, output = Path(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3])
+block = memoryview(bytearray(1 << 18))
+start = time.perf_counter()
+with source.open("rb", buffering=0) as reader:
+    while reader.readinto(block):
+        pass
+with output.open("wb", buffering=0) as writer:
+    os.posix_fallocate(writer.fileno(), 0, remaining)
+    while remaining:
+        remaining -= writer.write(block[:remaining])
+print(json.dumps({"seconds": time.perf_counter() - start}))

@@ -1,0 +1,50 @@
+"""What is measured. A new row, job or peer is an entry here; a peer also has a script in peers/."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Job:
+    """One of our commands, without its input, tokenizer, threads and output."""
+
+    words: tuple[str, ...]
+    # Where the row's own model lacks the special tokens that the job needs.
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    requirement: str
+    script: str
+    includes: str
+    slow: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    model: str
+    jobs: tuple[Job, ...]
+    peers: tuple[Peer, ...]
+
+
+_FROM_FILE = "encode_files: reading, JSON and tokenizing; not start-up, loading the vocabulary or writing"
+
+BASELINE = Peer(
+    "tokenizers",
+    "tokenizers==0.23.*",
+    "run_tokenizers.py",
+    "encode_batch_fast on strings in memory; not start-up, loading the vocabulary, reading, JSON or writing",
+    slow=True,
+)
+GIGATOKEN = Peer("gigatoken", "gigatoken", "run_gigatoken.py", _FROM_FILE)
+NANOTOKEN = Peer("nanotoken", "nanotoken", "run_nanotoken.py", _FROM_FILE)
+
+ENCODE = Job(("encode",))
+
+ROWS = {
+    "bpe": Row(
+        "openai-community/gpt2", (ENCODE, Job(("mlm",), "FacebookAI/roberta-base")), (BASELINE, GIGATOKEN)
+    ),
+    "wordpiece": Row("google-bert/bert-base-uncased", (ENCODE, Job(("mlm",))), (BASELINE, NANOTOKEN)),
+}
