@@ -4,6 +4,7 @@
 
 #include "base/concat.hpp"
 #include "base/error.hpp"
+#include "base/figures.hpp"
 #include "tokenizer/definition.hpp"
 #include "tokenizer/hash.hpp"
 #include "tokenizer/load/load.hpp"
@@ -102,9 +103,8 @@ void Tokenizer::decode(std::span<const TokenId> ids, bool skip_special, std::str
 }
 
 std::string Tokenizer::description() const {
-  std::string count = std::to_string(definition_->vocabulary.token_count());
-  for (std::size_t end = count.size(); end > 3; end -= 3) count.insert(end - 3, 1, ',');
-  std::string text = concat(definition_->model->name(), ", ", count, " tokens");
+  std::string text =
+      concat(definition_->model->name(), ", ", counted(definition_->vocabulary.token_count(), "token"));
   if (const auto& normalizer = definition_->normalizer) {
     text += concat(normalizer->lowercase ? ", lower-casing (" : ", cased (", definition_->casing_source, ')');
   }

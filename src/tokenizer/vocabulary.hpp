@@ -28,7 +28,7 @@ class Vocabulary {
   std::uint32_t size() const { return static_cast<std::uint32_t>(spans_.size()); }
   std::uint32_t token_count() const { return token_count_; }
   bool has(TokenId id) const { return id < spans_.size() && spans_[id].size != gap; }
-  /// Some token must have this id.
+  /// Some token must have this id. The text lies in a Buffer, so it may be read past its end.
   std::string_view operator[](TokenId id) const { return {text_.data() + spans_[id].begin, spans_[id].size}; }
   std::optional<TokenId> find(std::string_view token) const;
 

@@ -1,14 +1,20 @@
-// Bulk text is a hash look-up problem: nearly every chunk has been seen before. So each slab goes through
-// short counted loops, which the CPU overlaps well: cut it, make all keys and prefetch their lines, then
-// probe and copy ids. The loops run straight across the ends of texts. Only a chunk that misses meets the
-// normalizer, the splitter and the model.
+// Bulk text is a hash look-up problem: nearly every chunk has been seen before. So each slab goes through a
+// few counted loops with hardly a branch, which run straight across the ends of texts:
+//   1. cut it into chunks;
+//   2. make each chunk's key, and copy the value from its cache line;
+//   3. for the few that this did not settle, look again among the long and spilled entries;
+//   4. give the rest to the normalizer, the splitter and the model, all together;
+//   5. write the values' ids end to end.
 
 #include "tokenizer/engine/engine.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
+#include <utility>
 
+#include "tokenizer/engine/probe.hpp"
 #include "tokenizer/engine/scanner.hpp"
 #include "tokenizer/engine/word_cache.hpp"
 
@@ -37,99 +43,140 @@ class CachingEngine final : public Engine {
     lengths.assign(texts.size(), 0);
     if (texts.bytes.empty()) return;
 
-    std::size_t text_start = 0;
+    std::uint32_t text_start = 0;
     for (scan_.start(texts); !scan_.finished();) {
       std::size_t text = scan_.text_count;
       scan_.advance(cut_rule_, lengths.data());
       cache_.grow_if_crowded();
-      make_keys(texts.bytes.data());
+      find_spilled(
+          {unsettled_.data(), probe_cache(scan_, cache_.index(), values_.data(), unsettled_.data())});
+      encode_misses();
       write_ids(ids);
+      // Only now, as values may point into the cache.
+      for (const Miss& miss : misses_) cache_.insert(miss.key, chunk_at(miss.chunk), miss.ids);
       for (; text < scan_.text_count; ++text) {
-        const std::size_t text_end = positions_[lengths[text]];
-        lengths[text] = static_cast<std::uint32_t>((text_end - text_start) / sizeof(Id));
-        text_start = text_end;
+        const std::uint32_t text_end = positions_[lengths[text]];
+        lengths[text] = text_end - std::exchange(text_start, text_end);
       }
     }
   }
 
  private:
   using Cache = WordCache<Id>;
+
   static constexpr std::size_t max_chunks = Scan::slab_bytes;
-  static constexpr std::size_t value_bytes = Cache::value_ids * sizeof(Id);
 
-  std::string_view chunk_at(std::size_t index) const {
-    return {scan_.texts->bytes.data() + scan_.begins[index], scan_.ends[index] - scan_.begins[index]};
+  /// Bounds the memory that one huge chunk takes.
+  static constexpr std::size_t max_queued_words = 256;
+
+  struct Miss {
+    ShortKey key;
+    std::size_t chunk;
+    std::size_t normalized_end;
+    std::size_t ids_end;
+    std::span<const Id> ids;
+  };
+
+  /// What a value holds within a slab if its ids do not fit.
+  struct Elsewhere {
+    const Id* ids;
+    std::uint32_t count;
+  };
+
+  std::string_view chunk_at(std::size_t chunk) const {
+    return {scan_.texts->bytes.data() + scan_.begins[chunk], scan_.ends[chunk] - scan_.begins[chunk]};
   }
 
-  void make_keys(const char* bytes) {
-    const typename Cache::Index line_of = cache_.index();
-    const std::uint32_t* const ends = scan_.ends;
-    const std::size_t count = scan_.chunk_count;
-    std::size_t long_count = 0;
-    for (std::size_t index = 0; index < count; ++index) {
-      const std::uint32_t size = ends[index] - scan_.begins[index];
-      const ChunkKey key = ChunkKey::of_short(bytes + scan_.begins[index], size);
-      keys_[index] = key;
-      __builtin_prefetch(lines_[index] = line_of(key));
-      long_chunks_[long_count] = static_cast<std::uint16_t>(index);
-      long_count += size > ChunkKey::max_short_bytes;
+  /// Leaves the chunks that are not in the cache at all in `misses_`.
+  void find_spilled(std::span<const std::uint16_t> chunks) {
+    misses_.resize(chunks.size());
+    for (std::size_t index = 0; index < chunks.size(); ++index) {
+      misses_[index].chunk = chunks[index];
+      misses_[index].key = Cache::key_of(chunk_at(chunks[index]));
+      __builtin_prefetch(&cache_.index()[misses_[index].key]);
     }
-    const std::span long_chunks(long_chunks_.data(), long_count);
-    for (const std::size_t index : long_chunks) {
-      keys_[index] = ChunkKey::of_long(chunk_at(index));
-      __builtin_prefetch(lines_[index] = line_of(keys_[index]));
-    }
-    for (const std::size_t index : long_chunks)
-      cache_.prefetch_spill(Cache::candidate(*lines_[index], keys_[index]));
-  }
-
-  void write_ids(Bytes& ids) {
-    const std::size_t count = scan_.chunk_count;
-    char* first = ids.room(count * value_bytes) - ids.size();
-    std::size_t position = ids.size();
-    for (std::size_t index = 0; index < count; ++index) {
-      positions_[index] = position;
-      const typename Cache::Entry& entry = Cache::candidate(*lines_[index], keys_[index]);
-      const std::size_t id_count = entry.count();
-      if (entry.key.difference(keys_[index]) == 0 && id_count < Cache::value_ids) [[likely]] {
-        std::memcpy(first + position, entry.value.data(), value_bytes);
-        position += id_count * sizeof(Id);
+    for (const Miss& miss : misses_) cache_.prefetch_spill(miss.key);
+    spilled_id_count_ = 0;
+    Miss* kept = misses_.data();
+    for (const Miss& miss : misses_) {
+      if (const auto ids = cache_.find_spilled(miss.key, chunk_at(miss.chunk))) {
+        set_value(miss.chunk, *ids);
       } else {
-        ids.resize(position);
-        append_chunk(keys_[index], chunk_at(index), ids);
-        position = ids.size();
-        first = ids.room((count - index) * value_bytes) - position;
+        *kept++ = {miss.key, miss.chunk, 0, 0, {}};
       }
     }
-    positions_[count] = position;
-    ids.resize(position);
+    misses_.set_end(kept);
   }
 
-  [[gnu::noinline]] void append_chunk(const ChunkKey& key, std::string_view chunk, Bytes& ids) {
-    if (const auto cached = cache_.find(key, chunk)) return ids.append(bytes_of(*cached));
-    const std::size_t start = ids.size();
-    std::string_view rest = chunk;
+  void encode_misses() {
+    if (misses_.empty()) return;
     if (normalizer_ != nullptr) {
       normalized_.clear();
-      normalizer_->normalize(chunk, normalized_);
-      rest = bytes_of(normalized_);
-    }
-    for (std::string_view word = take_word(pattern_, rest); !word.empty(); word = take_word(pattern_, rest)) {
-      // Keys are raw text, so only a word that is still raw may be looked up.
-      if (normalizer_ == nullptr && word.size() < chunk.size()) {
-        append_chunk(ChunkKey::of(word), word, ids);
-      } else {
-        append_word(word, ids);
+      for (Miss& miss : misses_) {
+        normalizer_->normalize(chunk_at(miss.chunk), normalized_);
+        miss.normalized_end = normalized_.size();
       }
     }
-    cache_.insert(key, chunk,
-                  {reinterpret_cast<const Id*>(ids.data() + start), (ids.size() - start) / sizeof(Id)});
+    model_ids_.clear();
+    std::size_t start = 0;
+    std::size_t queued = 0;
+    for (Miss& miss : misses_) {
+      std::string_view rest = normalizer_ == nullptr
+                                  ? chunk_at(miss.chunk)
+                                  : std::string_view(normalized_.data() + start, miss.normalized_end - start);
+      start = miss.normalized_end;
+      while (!rest.empty()) {
+        words_[queued].text = take_word(pattern_, rest);
+        word_owners_[queued] = &miss;
+        queued += !words_[queued].text.empty();
+        if (queued == max_queued_words) encode_words(std::exchange(queued, 0));
+      }
+    }
+    encode_words(queued);
+
+    new_ids_.reserve(model_ids_.size() + 1);
+    std::ranges::transform(model_ids_, new_ids_.data(), [](TokenId id) { return static_cast<Id>(id); });
+    start = 0;
+    for (Miss& miss : misses_) {
+      miss.ids = {new_ids_.data() + start, std::max(miss.ids_end, start) - start};
+      start += miss.ids.size();
+      set_value(miss.chunk, miss.ids);
+    }
   }
 
-  void append_word(std::string_view word, Bytes& ids) {
-    word_ids_.clear();
-    model_.encode(word, scratch_, word_ids_);
-    for (const TokenId id : word_ids_) append_value(ids, static_cast<Id>(id));
+  void encode_words(std::size_t count) {
+    model_.encode({words_.data(), count}, scratch_, model_ids_);
+    for (std::size_t word = 0; word < count; ++word) word_owners_[word]->ids_end = words_[word].ids_end;
+  }
+
+  void set_value(std::size_t chunk, std::span<const Id> ids) {
+    CacheValue& value = values_[chunk];
+    if (Cache::fits_inline(ids)) return Cache::set_inline(value, ids);
+    const Elsewhere elsewhere{ids.data(), static_cast<std::uint32_t>(ids.size())};
+    std::memcpy(&value, &elsewhere, sizeof elsewhere);
+    value.id_count = 0;
+    spilled_id_count_ += ids.size();
+  }
+
+  [[gnu::noinline]] void write_ids(Bytes& ids) {
+    const std::size_t count = scan_.chunk_count;
+    ids.room((count * sizeof(CacheValue)) + (spilled_id_count_ * sizeof(Id)));
+    Id* const first = reinterpret_cast<Id*>(ids.data());
+    std::size_t position = ids.size() / sizeof(Id);
+#pragma GCC unroll 4
+    for (std::size_t chunk = 0; chunk < count; ++chunk) {
+      positions_[chunk] = static_cast<std::uint32_t>(position);
+      std::size_t id_count = values_[chunk].id_count;
+      std::memcpy(first + position, &values_[chunk], sizeof(CacheValue));
+      if (id_count == 0) [[unlikely]] {
+        const auto elsewhere = load_unaligned<Elsewhere>(&values_[chunk]);
+        id_count = elsewhere.count;
+        copy_padded(first + position, elsewhere.ids, id_count * sizeof(Id));
+      }
+      position += id_count;
+    }
+    positions_[count] = static_cast<std::uint32_t>(position);
+    ids.resize(position * sizeof(Id));
   }
 
   const BertNormalizer* normalizer_;
@@ -140,15 +187,19 @@ class CachingEngine final : public Engine {
 
   // For each chunk of the slab.
   Scan scan_;
-  std::array<ChunkKey, max_chunks> keys_;
-  std::array<const typename Cache::Line*, max_chunks> lines_;
-  std::array<std::size_t, max_chunks + 1> positions_;  ///< The byte at which its ids start.
-  std::array<std::uint16_t, max_chunks> long_chunks_;
+  alignas(64) std::array<CacheValue, max_chunks> values_;
+  std::array<std::uint32_t, max_chunks + 1> positions_;  ///< Ids before it, modulo 2^32.
+  std::array<std::uint16_t, max_chunks> unsettled_;
+  std::size_t spilled_id_count_ = 0;
 
-  // For the chunk that missed.
+  // For those that missed.
+  Buffer<Miss> misses_;
   Bytes normalized_;
+  std::array<Word, max_queued_words> words_;
+  std::array<Miss*, max_queued_words> word_owners_;
   Bytes scratch_;
-  Buffer<TokenId> word_ids_;
+  Buffer<TokenId> model_ids_;
+  Buffer<Id> new_ids_;
 };
 
 }  // namespace

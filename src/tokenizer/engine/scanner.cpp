@@ -234,6 +234,7 @@ HWY_INLINE void scan_slab(Scan& scan, std::uint32_t* chunks_until) {
   const char* const bytes = texts.bytes.data();
   for (std::size_t index = 0; index < block_count; ++index) {
     const auto base = static_cast<std::uint32_t>(slab_start + index * block_bytes);
+    __builtin_prefetch(bytes + std::min(base + Scan::slab_bytes, texts.bytes.size()), 0, 2);
     const Bits before_text_starts = text_starts[index] >> 1 | text_starts[index + 1] << 63;
     Cuts cuts = Rule::find(Block(bytes + base), text_starts[index], before_text_starts, carried);
     if (base == 0) cuts.ends &= ~Bits{1};

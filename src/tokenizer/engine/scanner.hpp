@@ -18,8 +18,8 @@ enum class CutRule : std::uint8_t {
 
 /// A pass over a batch of texts, a slab at a time. No chunk crosses the end of a text.
 struct Scan {
-  /// Small enough for a slab's keys and cache lines to stay in L1.
-  static constexpr std::size_t slab_bytes = 2048;
+  /// Large enough to have a dozen misses to overlap, small enough to stay near L1.
+  static constexpr std::size_t slab_bytes = 4096;
 
   /// Starts again, on `batch`, which must hold some bytes.
   void start(const TextBatch& batch);

@@ -2,11 +2,10 @@
 
 // The ids of chunks seen before, laid out so that a look-up reads one cache line and takes no branch.
 //
-// A line holds two entries of 16 bytes of key and 16 of value. The key of a chunk of up to 16 bytes is its
-// complement, padded with zeros: UTF-8 never has FF, so this needs no length, and no key is all zeros as an
-// empty entry is. A longer chunk has its size and hash for a key. Its bytes, and any ids that do not fit in
-// the entry, spill into an arena. A new entry pushes the older of its two out, so a full cache goes on
-// adapting, and no result depends on it.
+// A line holds two entries, each 16 bytes of key and 16 of value. A chunk of up to 16 bytes is its own key. A
+// longer one has its size and hash for a key. Its bytes, and any ids that do not fit in a value, spill into
+// an arena. A new entry pushes out the older of the two in its line, so a full cache goes on adapting. No
+// result depends on what it holds.
 
 #include <algorithm>
 #include <array>
@@ -16,169 +15,172 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "base/buffer.hpp"
+#include "tokenizer/engine/cache_line.hpp"
 #include "tokenizer/hash.hpp"
+#include "tokenizer/short_key.hpp"
 
 namespace tokenloom {
 
-struct alignas(16) ChunkKey {
-  static constexpr std::size_t max_short_bytes = 16;
+/// Copies between Buffers in whole blocks, which spares short copies their branches on the size.
+inline void copy_padded(void* to, const void* from, std::size_t byte_count) {
+  constexpr std::size_t block = 64;
+  static_assert(block <= buffer_padding);
+  std::size_t done = 0;
+  do {
+    std::memcpy(static_cast<char*>(to) + done, static_cast<const char*>(from) + done, block);
+    done += block;
+  } while (done < byte_count);
+}
 
-  /// Reads 16 bytes whatever the size. For a long chunk the result is meaningless.
-  static ChunkKey of_short(const char* bytes, std::size_t size) {
-    static constexpr auto masks = [] {
-      std::array<std::array<std::uint64_t, 2>, max_short_bytes + 1> table{};
-      for (std::size_t kept = 0; kept < table.size(); ++kept) {
-        for (std::size_t byte = 0; byte < kept; ++byte)
-          table[kept][byte / 8] |= std::uint64_t{0xFF} << (byte % 8 * 8);
-      }
-      return table;
-    }();
-    const auto& mask = masks[std::min(size, max_short_bytes)];
-    return {~load_unaligned<std::uint64_t>(bytes) & mask[0],
-            ~load_unaligned<std::uint64_t>(bytes + 8) & mask[1]};
-  }
-  /// Its first byte is zero, unlike that of any short key.
-  static ChunkKey of_long(std::string_view chunk) {
-    return {std::uint64_t{chunk.size()} << 8, hash_token_bytes(chunk)};
-  }
-  static ChunkKey of(std::string_view chunk) {
-    return chunk.size() <= max_short_bytes ? of_short(chunk.data(), chunk.size()) : of_long(chunk);
-  }
-
-  /// Only the high bits are good.
-  std::uint64_t hash() const { return (low * golden_multiplier) + (high * 0xD6E8FEB86659FD93); }
-  /// Zero if they are equal.
-  std::uint64_t difference(const ChunkKey& other) const { return (low ^ other.low) | (high ^ other.high); }
-
-  std::uint64_t low;
-  std::uint64_t high;
-};
-
+/// All chunks and ids given to it must lie in Buffers, as it reads past their ends.
 template <typename Id>
 class WordCache {
  public:
-  static constexpr std::size_t value_ids = 16 / sizeof(Id);
-  /// Longer chunks hardly ever come twice.
-  static constexpr std::size_t max_chunk_bytes = 256;
-
-  struct Entry {
-    /// Above `value_ids` if the entry has spilled.
-    std::size_t count() const { return value.back(); }
-
-    ChunkKey key;
-    std::array<Id, value_ids> value;  ///< The ids or a Spill, and last the count.
-  };
-  using Line = std::array<Entry, 2>;
-
-  /// Two thirds of `max_bytes` go to the lines and one to the arena.
+  /// Up to two thirds of `max_bytes` go to the lines, and one third to the arena.
   explicit WordCache(std::size_t max_bytes)
-      : max_lines_(std::bit_floor(std::max<std::size_t>(max_bytes / 3 * 2 / sizeof(Line), 2))),
+      : max_lines_(
+            std::bit_floor(std::clamp<std::size_t>(max_bytes / 3 * 2 / sizeof(CacheLine), 2, 1 << 24))),
         max_arena_ids_(std::min<std::size_t>(max_bytes / 3 / sizeof(Id), INT32_MAX)) {
     resize(std::min(first_lines, max_lines_));
+    arena_.reserve(1);
   }
 
-  /// Finds lines. A copy in a local variable stays in registers, and is valid until `grow_if_crowded`.
-  struct Index {
-    Line* operator()(const ChunkKey& key) const {
-      return lines + static_cast<std::size_t>(key.hash() >> shift);
-    }
-
-    Line* lines;
-    unsigned shift;
-  };
-  Index index() { return index_; }
-
-  /// The entry that has `key` if either does.
-  static const Entry& candidate(const Line& line, const ChunkKey& key) {
-    return line[line[1].key.difference(key) == 0];
+  /// The first byte of a long chunk's key is zero, unlike that of any short one.
+  static ShortKey key_of(std::string_view chunk) {
+    if (!is_long(chunk)) return ShortKey::of(chunk.data(), chunk.size());
+    return {std::uint64_t{chunk.size()} << 8, chunk.size() > max_record_bytes ? 0 : hash_token_bytes(chunk)};
   }
 
-  /// Valid until the next `insert`.
-  std::optional<std::span<const Id>> find(const ChunkKey& key, std::string_view chunk) const {
-    const Entry& entry = candidate(*index_(key), key);
-    if (entry.key.difference(key) != 0) return std::nullopt;
-    if (entry.count() != spilled) return std::span(entry.value.data(), entry.count());
-    const auto spill = load_unaligned<Spill>(entry.value.data());
+  static bool fits_inline(std::span<const Id> ids) {
+    return ids.size() - 1 < sizeof CacheValue::payload / sizeof(Id);
+  }
+  static void set_inline(CacheValue& value, std::span<const Id> ids) {
+    std::memcpy(&value, ids.data(), sizeof value);
+    value.id_count = static_cast<std::uint8_t>(ids.size());
+  }
+
+  /// Valid until `grow_if_crowded`.
+  CacheIndex index() const { return index_; }
+
+  void prefetch_spill(const ShortKey& key) const {
+    const CacheLine& line = index_[key];
+    const CacheValue& value = line.values[line.keys[0].difference(key) != 0];
+    __builtin_prefetch(arena_.data() +
+                       (load_unaligned<Spill>(&value).offset & -std::uint32_t{value.id_count == 0}));
+  }
+
+  /// Finds only what `probe_cache` does not. Valid until the next `insert`.
+  std::optional<std::span<const Id>> find_spilled(const ShortKey& key, std::string_view chunk) const {
+    const CacheLine& line = index_[key];
+    const std::size_t entry = line.keys[0].difference(key) != 0;
+    if (line.keys[entry].difference(key) != 0 || !is_spilled(line, entry)) return std::nullopt;
+    const auto spill = load_unaligned<Spill>(&line.values[entry]);
     const Id* ids = arena_.data() + spill.offset;
-    const bool is_long = chunk.size() > ChunkKey::max_short_bytes;
-    if (is_long && std::memcmp(ids + spill.count, chunk.data(), chunk.size()) != 0) return std::nullopt;
+    if (is_long(chunk) && std::memcmp(ids + spill.count, chunk.data(), chunk.size()) != 0)
+      return std::nullopt;
     return std::span(ids, spill.count);
   }
 
-  void prefetch_spill(const Entry& entry) const {
-    const std::uint32_t offset =
-        entry.count() == spilled ? load_unaligned<Spill>(entry.value.data()).offset : 0;
-    __builtin_prefetch(arena_.data() + offset);
-  }
-
-  void insert(const ChunkKey& key, std::string_view chunk, std::span<const Id> ids) {
-    Entry entry{key, {}};
-    const bool is_long = chunk.size() > ChunkKey::max_short_bytes;
-    if (!is_long && ids.size() < value_ids) {
-      std::ranges::copy(ids, entry.value.begin());
-      entry.value.back() = static_cast<Id>(ids.size());
-    } else {
-      const std::size_t record_ids =
-          ids.size() + (is_long ? (chunk.size() + sizeof(Id) - 1) / sizeof(Id) : 0);
-      if (chunk.size() > max_chunk_bytes || record_ids > max_arena_ids_) return;
-      if (arena_.size() + record_ids > max_arena_ids_) drop_spills();
-      const Spill spill{static_cast<std::uint32_t>(arena_.size()), static_cast<std::uint32_t>(ids.size())};
-      Id* const after_ids = std::ranges::copy(ids, arena_.extend(record_ids)).out;
-      if (is_long) std::memcpy(after_ids, chunk.data(), chunk.size());
-      std::memcpy(entry.value.data(), &spill, sizeof spill);
-      entry.value.back() = spilled;
+  void insert(const ShortKey& key, std::string_view chunk, std::span<const Id> ids) {
+    CacheLine& line = index_[key];
+    // A new word often comes twice in one slab.
+    if (line.keys[0].difference(key) == 0 || line.keys[1].difference(key) == 0) return;
+    CacheValue value{};
+    if (!is_long(chunk) && fits_inline(ids)) {
+      set_inline(value, ids);
+    } else if (!spill(value, is_long(chunk) ? chunk : chunk.substr(0, 0), ids)) {
+      return;
     }
-    push(*index_(key), entry);
+    push(line, key, value);
     ++insertions_;
   }
 
-  /// Growing fourfold costs a third more zeroing than the last table alone, and moves few entries.
   void grow_if_crowded() {
-    if (insertions_ > lines_.size() / 2 && lines_.size() < max_lines_) [[unlikely]]
+    const std::size_t tolerated = lines_.size() * (lines_.size() < large_lines ? 1 : 3);
+    if (insertions_ > tolerated && lines_.size() < max_lines_) [[unlikely]]
       resize(std::min(lines_.size() * 4, max_lines_));
   }
 
  private:
-  /// The ids are in the arena, followed by the bytes of a long chunk.
+  /// Where the ids are in the arena. The bytes of a long chunk follow them.
   struct Spill {
     std::uint32_t offset;
     std::uint32_t count;
   };
-  static constexpr Id spilled = 0xFF;
-  static constexpr std::size_t first_lines = 128;
 
-  static void push(Line& line, const Entry& entry) {
-    line[1] = line[0];
-    line[0] = entry;
+  /// Chunks that need more hardly ever come twice.
+  static constexpr std::size_t max_record_bytes = 256;
+  static constexpr std::size_t first_lines = 256;
+  /// From 16 MiB on, fresh memory costs more than the misses of a crowded table for a good while.
+  static constexpr std::size_t large_lines = 1 << 18;
+
+  static bool is_long(std::string_view chunk) { return chunk.size() > ShortKey::max_bytes; }
+  static bool is_spilled(const CacheLine& line, std::size_t entry) {
+    return line.values[entry].id_count == 0 && line.keys[entry].low != 0;
   }
 
+  static void push(CacheLine& line, const ShortKey& key, const CacheValue& value) {
+    line = {{key, line.keys[0]}, {value, line.values[0]}};
+  }
+
+  bool spill(CacheValue& value, std::string_view bytes, std::span<const Id> ids) {
+    const std::size_t record_ids = ids.size() + (bytes.size() + sizeof(Id) - 1) / sizeof(Id);
+    if (record_ids > std::min(max_record_bytes / sizeof(Id), max_arena_ids_)) return false;
+    if (arena_.size() + record_ids > max_arena_ids_) drop_spills();
+    if (arena_.size() + record_ids > arena_.capacity()) grow_arena(arena_.size() + record_ids);
+    const Spill place{static_cast<std::uint32_t>(arena_.size()), static_cast<std::uint32_t>(ids.size())};
+    Id* const record = arena_.extend(record_ids);
+    copy_padded(record, ids.data(), ids.size_bytes());
+    copy_padded(record + ids.size(), bytes.data(), bytes.size());
+    std::memcpy(&value, &place, sizeof place);
+    return true;
+  }
+
+  /// Pages cost nothing until they are written, so large steps are cheaper than copying often.
+  void grow_arena(std::size_t needed) {
+    Buffer<Id> larger;
+    larger.reserve(needed > max_arena_ids_ / 16 ? max_arena_ids_ : needed * 8);
+    larger.append(arena_);
+    arena_.swap(larger);
+  }
+
+  /// An index is the top bits of a hash, so each old line fills the next few new ones, and memory is written
+  /// once.
   void resize(std::size_t line_count) {
-    Buffer<Line> old;
+    Buffer<CacheLine> old;
     old.swap(lines_);
-    lines_.resize(line_count);
-    std::memset(lines_.data(), 0, line_count * sizeof(Line));
-    index_ = {lines_.data(), 64U - std::countr_zero(line_count)};
-    for (const Line& line : old) {
-      for (const Entry* entry : {&line[1], &line[0]}) {
-        if (entry->key.low != 0) push(*index_(entry->key), *entry);
+    lines_.reserve(line_count);
+    index_ = {lines_.data(), 32 - std::countr_zero(line_count)};
+    if (old.empty()) lines_.assign(line_count, {});
+    for (const CacheLine& line : old) {
+      for (std::size_t part = line_count / old.size(); part > 0; --part) lines_.push_back({});
+      // A vacant entry hashes to the first line. Sending it to a dummy spares a branch that is hard to
+      // predict.
+      for (const std::size_t entry : {1, 0}) {
+        CacheLine dummy{};
+        CacheLine* const targets[] = {&dummy, &index_[line.keys[entry]]};
+        push(*targets[line.keys[entry].low != 0], line.keys[entry], line.values[entry]);
       }
     }
   }
 
   void drop_spills() {
     arena_.clear();
-    for (Line& line : lines_) {
-      if (line[1].count() == spilled) line[1] = {};
-      if (line[0].count() == spilled) line = {line[1], {}};
+    for (CacheLine& line : lines_) {
+      const CacheLine old = std::exchange(line, {});
+      for (const std::size_t entry : {1, 0}) {
+        if (old.values[entry].id_count != 0) push(line, old.keys[entry], old.values[entry]);
+      }
     }
   }
 
   std::size_t max_lines_;
   std::size_t max_arena_ids_;
-  Buffer<Line> lines_;
-  Index index_{};
+  Buffer<CacheLine> lines_;
+  CacheIndex index_{};
   Buffer<Id> arena_;
   std::uint64_t insertions_ = 0;
 };

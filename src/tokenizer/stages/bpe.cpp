@@ -1,133 +1,30 @@
-// A word first falls apart wherever two bytes meet that no merge joins, which leaves single characters of a
-// script that the vocabulary hardly knows. Each part is then merged by the method that suits its size: a scan
-// for the lowest rank, a heap, or a heap over one window after another.
+// A word falls apart wherever two bytes meet that no merge joins, which happens after nearly every character
+// of a script that the vocabulary hardly knows. Long words are cut at such places, so that most parts suit
+// the short merger.
 
 #include "tokenizer/stages/bpe.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
-#include <functional>
+
+#include "tokenizer/stages/long_merger.hpp"
+#include "tokenizer/stages/short_merger.hpp"
 
 namespace tokenloom {
 namespace {
 
-constexpr Symbol no_merge = MergeTable::no_merge;
-constexpr std::size_t max_scanned_bytes = 63;
-constexpr std::size_t window_bytes = 1024;
-
-Symbol symbol_of(char byte) { return static_cast<std::uint8_t>(byte); }
-
-/// Symbols stay where their first byte was, and a bit mask says which are left. Quadratic, but with few
-/// branches.
-void merge_by_scanning(const MergeTable& table, std::string_view part, Buffer<TokenId>& ids) {
-  const auto size = static_cast<unsigned>(part.size());
-  const auto candidate = [](Symbol merged, unsigned place) { return merged << 6 | place; };
-  constexpr std::uint32_t none = no_merge << 6;
-  std::array<Symbol, max_scanned_bytes + 1> symbols;
-  std::array<std::uint32_t, max_scanned_bytes + 1> candidates;
-  for (unsigned place = 0; place + 1 < size; ++place) {
-    symbols[place] = symbol_of(part[place]);
-    candidates[place] = candidate(table.find_bytes(part[place], part[place + 1]), place);
-  }
-  symbols[size - 1] = symbol_of(part.back());
-
-  std::uint64_t alive = (std::uint64_t{1} << size) - 1;
-  for (;;) {
-    std::uint32_t best = none;
-    for (unsigned place = 0; place + 1 < size; ++place) best = std::min(best, candidates[place]);
-    if (best >= none) break;
-    const unsigned place = best & 63;
-    const Symbol merged = table.result_of(best >> 6);
-    const std::uint64_t before = alive & ((std::uint64_t{1} << place) - 1);
-    std::uint64_t after = alive & (~std::uint64_t{1} << place);
-    candidates[std::countr_zero(after) & 63] = none;
-    after &= after - 1;
-    alive = before | std::uint64_t{1} << place | after;
-    symbols[place] = merged;
-    candidates[place] =
-        after == 0 ? none : candidate(table.find(merged, symbols[std::countr_zero(after)]), place);
-    if (before != 0) {
-      const unsigned previous = 63 - std::countl_zero(before);
-      candidates[previous] = candidate(table.find(symbols[previous], merged), previous);
-    }
-  }
-  for (; alive != 0; alive &= alive - 1) ids.push_back(table.id_of(symbols[std::countr_zero(alive)]));
-}
-
-/// A linked list of symbols, and a heap of candidates in which stale ones are skipped. Calls `emit(id,
-/// byte_offset)`.
-template <typename Emit>
-void merge_with_heap(const MergeTable& table, std::string_view part, Bytes& scratch, const Emit& emit) {
-  struct Node {
-    Symbol symbol;
-    Symbol merged;  ///< What it makes with the next node.
-    std::uint32_t previous;
-    std::uint32_t next;
+/// The longest narrow part that can be cut off the front of `word`, or else the shortest of any size.
+std::size_t first_part_size(const MergeTable& table, std::string_view word) {
+  if (word.size() <= ShortMerge::narrow_bytes) return word.size();
+  const auto falls_apart = [&](std::size_t size) {
+    return table.find_bytes(word[size - 1], word[size]) == MergeTable::never_joined;
   };
-  const auto size = static_cast<std::uint32_t>(part.size());
-  // Each merge takes one candidate off the heap and puts at most two on.
-  const std::uint64_t byte_count = std::uint64_t{size} * (sizeof(Node) + 2 * sizeof(std::uint64_t));
-  scratch.resize(static_cast<std::size_t>(std::min<std::uint64_t>(byte_count, SIZE_MAX)));
-  auto* const nodes = reinterpret_cast<Node*>(scratch.data());
-  auto* const heap = reinterpret_cast<std::uint64_t*>(nodes + size);
-  std::uint64_t* heap_end = heap;
-  const auto propose = [&](std::uint32_t place, Symbol merged) {
-    nodes[place].merged = merged;
-    if (merged >= no_merge) return;
-    *heap_end++ = std::uint64_t{merged} << 32 | place;
-    std::push_heap(heap, heap_end, std::greater{});
-  };
-
-  for (std::uint32_t place = 0; place < size; ++place) {
-    nodes[place] = {symbol_of(part[place]), no_merge, place - 1, place + 1};
-    if (place + 1 < size) propose(place, table.find_bytes(part[place], part[place + 1]));
+  for (std::size_t size = ShortMerge::narrow_bytes; size > 0; --size) {
+    if (falls_apart(size)) return size;
   }
-  while (heap_end != heap) {
-    std::pop_heap(heap, heap_end--, std::greater{});
-    const auto place = static_cast<std::uint32_t>(*heap_end);
-    Node& node = nodes[place];
-    if (node.merged != *heap_end >> 32) continue;
-    node.symbol = table.result_of(node.merged);
-    node.merged = nodes[node.next].merged = no_merge;
-    node.next = nodes[node.next].next;
-    if (node.next < size) {
-      nodes[node.next].previous = place;
-      propose(place, table.find(node.symbol, nodes[node.next].symbol));
-    }
-    if (place > 0) propose(node.previous, table.find(nodes[node.previous].symbol, node.symbol));
-  }
-  for (std::uint32_t place = 0; place < size; place = nodes[place].next)
-    emit(table.id_of(nodes[place].symbol), place);
-}
-
-/// A row of tokens is the encoding of its bytes exactly if each two neighbours are the encoding of theirs:
-/// the first merge across a boundary would happen within that pair too. So the last few tokens are merged
-/// again together with the next window, and if the first of them comes out unchanged, all before it stand. If
-/// not, go back twice as far. The heap stays in the CPU's cache however long the part is.
-void merge_in_windows(const MergeTable& table, std::string_view part, Bytes& scratch, Buffer<TokenId>& ids) {
-  const std::size_t first_id = ids.size();
-  Buffer<std::uint32_t> offsets;
-  for (std::size_t done = 0, step = window_bytes; done < part.size();) {
-    done += std::min(step, part.size() - done);
-    std::size_t kept = offsets.size();
-    for (std::size_t redone = 2;; redone *= 2) {
-      kept -= std::min(kept, redone);
-      const std::uint32_t begin = kept == 0 ? 0 : offsets[kept];
-      const TokenId expected = kept == 0 ? 0 : ids[first_id + kept];
-      offsets.resize(kept);
-      ids.resize(first_id + kept);
-      merge_with_heap(table, part.substr(begin, done - begin), scratch,
-                      [&](TokenId id, std::uint32_t offset) {
-                        ids.push_back(id);
-                        offsets.push_back(begin + offset);
-                      });
-      if (kept > 0 && ids[first_id + kept] != expected) continue;
-      // Having gone far back, go as far ahead, which keeps the total cost near-linear with any merges.
-      step = redone > 2 ? std::max(window_bytes, done - begin) : window_bytes;
-      break;
-    }
-  }
+  std::size_t size = ShortMerge::narrow_bytes + 1;
+  while (size < word.size() && !falls_apart(size)) ++size;
+  return size;
 }
 
 }  // namespace
@@ -136,23 +33,37 @@ BytePairModel::BytePairModel(const Vocabulary& vocabulary, std::span<const Merge
     : table_(vocabulary, merges),
       hash_(hash_token_bytes(bytes_of(merges)) ^ hash_token_bytes(bytes_of(table_.byte_ids()))) {}
 
-void BytePairModel::encode(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids) const {
-  while (!word.empty()) {
-    std::size_t size = 1;
-    while (size < word.size() && table_.find_bytes(word[size - 1], word[size]) != MergeTable::never_joined)
-      ++size;
-    const std::string_view part(word.data(), size);
-    word.remove_prefix(size);
-    if (size == 1) {
-      ids.push_back(table_.id_of(symbol_of(part[0])));
-    } else if (size <= max_scanned_bytes) {
-      merge_by_scanning(table_, part, ids);
-    } else if (size <= window_bytes) {
-      merge_with_heap(table_, part, scratch, [&](TokenId id, std::uint32_t) { ids.push_back(id); });
-    } else {
-      merge_in_windows(table_, part, scratch, ids);
+void BytePairModel::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const {
+  std::array<ShortMerge, max_short_merges> parts;
+  std::array<Word*, max_short_merges> owners;
+  std::size_t count = 0;
+  const auto finish_parts = [&] {
+    merge_short(table_, {parts.data(), count});
+    for (std::size_t index = 0; index < count; ++index) {
+      const ShortMerge& part = parts[index];
+      if (part.size > ShortMerge::max_bytes) {
+        merge_long(table_, {part.bytes, part.size}, scratch, ids);
+      } else {
+        TokenId* end = ids.room(part.size);
+        for (std::uint64_t left = part.alive; left != 0; left &= left - 1) {
+          *end++ = table_.id_of(part.symbols[std::countr_zero(left)]);
+        }
+        ids.set_end(end);
+      }
+      owners[index]->ids_end = ids.size();
+    }
+    count = 0;
+  };
+  for (Word& word : words) {
+    for (std::string_view rest = word.text; !rest.empty();) {
+      parts[count].bytes = rest.data();
+      parts[count].size = first_part_size(table_, rest);
+      rest.remove_prefix(parts[count].size);
+      owners[count] = &word;
+      if (++count == parts.size()) finish_parts();
     }
   }
+  finish_parts();
 }
 
 }  // namespace tokenloom

@@ -16,7 +16,7 @@ class BytePairModel final : public Model {
   /// `merges` are in order of rank. Every byte that UTF-8 uses must have a token.
   BytePairModel(const Vocabulary& vocabulary, std::span<const Merge> merges);
 
-  void encode(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids) const override;
+  void encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const override;
   std::string_view name() const override { return "byte-level BPE"; }
   std::uint64_t hash() const override { return hash_; }
 

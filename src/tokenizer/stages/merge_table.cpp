@@ -36,9 +36,11 @@ MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merg
     for (const TokenId id : ids_) first_makers_.push_back(symbols[id]);
   }
 
-  buckets_.assign(std::bit_ceil(merges.size() / 2 + 2), {});
-  bucket_shift_ = 64 - std::countr_zero(buckets_.size());
-  byte_pairs_.assign(256 * 256, 0);
+  const std::size_t bucket_count = std::bit_ceil(merges.size() / 2 + 2);
+  buckets_.reserve(bucket_count + 16);  // The last ones may overflow.
+  buckets_.assign(bucket_count, {});
+  bucket_shift_ = 64 - std::countr_zero(bucket_count);
+  byte_pairs_.assign(256 * 256, never_joined);
   Symbol merged = 255;
   for (const Merge& merge : merges) {
     ++merged;
@@ -46,7 +48,7 @@ MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merg
     const Symbol right = symbols[merge.right];
     if (left == no_merge || right == no_merge) continue;
     if (left < 256 && right < 256) {
-      byte_pairs_[byte_pair(left, right)] = never_joined - merged;
+      byte_pairs_[byte_pair(left, right)] = merged;
       continue;
     }
     insert(left, right, merged);
@@ -55,20 +57,22 @@ MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merg
     const int first = spelled_byte(unicode::decode(vocabulary[merge.right].data()).code_point);
     if (last < 0 || first < 0) continue;
     Symbol& junction = byte_pairs_[byte_pair(last, first)];
-    junction = std::max(junction, never_joined - no_merge);
+    junction = std::min(junction, no_merge);
   }
 }
 
 void MergeTable::insert(Symbol left, Symbol right, Symbol merged) {
   const std::uint64_t key = key_of(left, right);
-  for (std::size_t index = bucket_of(key);; index = (index + 1) & (buckets_.size() - 1)) {
+  for (std::size_t index = bucket_of(key);; ++index) {
+    if (index == buckets_.size()) buckets_.push_back({});
     Bucket& bucket = buckets_[index];
-    std::size_t place = 0;
-    // A pair that is listed twice has its later rank, as in Hugging Face.
-    while (place < bucket.size() && bucket[place] != 0 && (bucket[place] ^ key) >= no_merge) ++place;
-    if (place == bucket.size()) continue;
-    bucket[place] = key | merged;
-    return;
+    for (std::uint64_t& entry : bucket) {
+      // A pair that is listed twice has its later rank, as in Hugging Face.
+      if (entry != 0 && ((entry & ~overflowed) ^ key) >= no_merge) continue;
+      entry = (entry & overflowed) | key | merged;
+      return;
+    }
+    bucket.back() |= overflowed;
   }
 }
 

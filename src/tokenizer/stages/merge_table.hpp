@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -22,6 +23,11 @@ using Symbol = std::uint32_t;
 
 /// The merges of a byte-level vocabulary, by pair of symbols.
 class MergeTable {
+  /// Entries are 21 bits each of left, right and merged symbol, or zero. A full bucket overflows into the
+  /// next.
+  using Bucket = std::array<std::uint64_t, 4>;
+  static constexpr std::uint64_t overflowed = std::uint64_t{1} << 63;  ///< Set in its last entry when it has.
+
  public:
   /// Above all symbols: the pair does not merge.
   static constexpr Symbol no_merge = (1U << 21) - 1;
@@ -33,22 +39,33 @@ class MergeTable {
   MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merges);
 
   Symbol find_bytes(char left, char right) const {
-    return never_joined -
-           byte_pairs_[byte_pair(static_cast<std::uint8_t>(left), static_cast<std::uint8_t>(right))];
+    return byte_pairs_[byte_pair(static_cast<std::uint8_t>(left), static_cast<std::uint8_t>(right))];
   }
+  /// The same, at 256 * left + right.
+  const Symbol* byte_pairs() const { return byte_pairs_.data(); }
 
-  /// Not for two bytes.
-  Symbol find(Symbol left, Symbol right) const {
+  /// A look-up in two halves, so that its bucket can be prefetched. Not for two bytes.
+  struct Query {
+    std::uint64_t key;
+    const Bucket* bucket;
+  };
+  Query ask(Symbol left, Symbol right) const {
     const std::uint64_t key = key_of(left, right);
-    for (std::size_t index = bucket_of(key);; index = (index + 1) & (buckets_.size() - 1)) {
+    return {key, &buckets_[bucket_of(key)]};
+  }
+  static Symbol answer(Query query) {
+    for (const Bucket* bucket = query.bucket;; ++bucket) {
       // XOR leaves only the symbol of the matching entry, and something larger of every other.
-      const Bucket& bucket = buckets_[index];
-      const std::uint64_t least =
-          std::min(std::min(bucket[0] ^ key, bucket[1] ^ key), std::min(bucket[2] ^ key, bucket[3] ^ key));
-      if (bucket[3] == 0 || least < no_merge) [[likely]]
-        return static_cast<Symbol>(std::min<std::uint64_t>(least, no_merge));
+      const auto& [first, second, third, last] = *bucket;
+      const std::uint64_t least = std::min(std::min(first ^ query.key, second ^ query.key),
+                                           std::min(third ^ query.key, (last & ~overflowed) ^ query.key));
+      const auto merged = static_cast<Symbol>(std::min<std::uint64_t>(least, no_merge));
+      // One branch, seldom taken: on whether the pair was found, the CPU could only guess.
+      if ((last & overflowed & -std::uint64_t{merged == no_merge}) == 0) [[likely]]
+        return merged;
     }
   }
+  Symbol find(Symbol left, Symbol right) const { return answer(ask(left, right)); }
 
   /// The symbol under which the result of a merge is looked up: its own, unless an earlier merge makes the
   /// same token.
@@ -57,10 +74,6 @@ class MergeTable {
   std::span<const TokenId> byte_ids() const { return {ids_.data(), 256}; }
 
  private:
-  /// Entries are 21 bits each of left, right and merged symbol, or zero. A full bucket overflows into the
-  /// next.
-  using Bucket = std::array<std::uint64_t, 4>;
-
   static std::size_t byte_pair(Symbol left, Symbol right) { return left << 8 | right; }
   static std::uint64_t key_of(Symbol left, Symbol right) {
     return std::uint64_t{left} << 42 | std::uint64_t{right} << 21;
@@ -72,7 +85,7 @@ class MergeTable {
 
   Buffer<Bucket> buckets_;
   unsigned bucket_shift_;
-  Buffer<Symbol> byte_pairs_;    ///< Subtracted from `never_joined`, so that zero is the default.
+  Buffer<Symbol> byte_pairs_;
   Buffer<Symbol> first_makers_;  ///< Empty if no two merges make the same token.
   Buffer<TokenId> ids_;
 };

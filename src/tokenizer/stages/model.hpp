@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "base/buffer.hpp"
@@ -8,13 +9,20 @@
 
 namespace tokenloom {
 
-/// Turns one word into ids. Immutable.
+struct Word {
+  std::string_view
+      text;  ///< Valid UTF-8, not empty, and inside a Buffer, so that it may be read past its end.
+  std::size_t ids_end = 0;  ///< Set by the model: the size of `ids` after this word.
+};
+
+/// Turns words into ids. Immutable.
 class Model {
  public:
   virtual ~Model() = default;
 
-  /// Appends the ids of `word`, which is valid UTF-8 and not empty. `scratch` is the caller's, to be reused.
-  virtual void encode(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids) const = 0;
+  /// Appends the ids of `words`. It gets many at once so that it can overlap their waits for memory.
+  /// `scratch` is the caller's, to be reused.
+  virtual void encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const = 0;
   /// For people.
   virtual std::string_view name() const = 0;
   /// Of all in it that decides ids.

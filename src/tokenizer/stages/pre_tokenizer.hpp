@@ -12,7 +12,6 @@ enum class SplitPattern : std::uint8_t {
 };
 
 /// Takes the next word off the front of `text`, which is valid UTF-8. Empty when there is none.
-/// A word split again on its own stays whole, so words and chunks can share a cache.
 std::string_view take_word(SplitPattern pattern, std::string_view& text);
 
 }  // namespace tokenloom

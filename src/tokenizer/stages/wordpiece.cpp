@@ -1,8 +1,8 @@
 // The longest match is found with a trie that has no nodes. A path is a running hash of its bytes, and a
 // small table keeps two flags for each hash: some token ends here, and some token goes on. Collisions only
-// ever set flags, so the walk misses no token; it notes where tokens may end, and the vocabulary confirms
-// them from the longest down. Unlike in a real trie no load waits for the one before, and building it takes
-// one pass over the tokens.
+// ever set flags, so the walk misses no token. It notes where tokens may end, and a hash table confirms them
+// from the longest down. Unlike in a real trie no load waits for the one before, and building it takes one
+// pass over the tokens.
 
 #include "tokenizer/stages/wordpiece.hpp"
 
@@ -20,17 +20,18 @@ namespace {
 
 constexpr unsigned token_ends = 1;
 constexpr unsigned token_goes_on = 2;
-constexpr std::uint64_t root_path = 1;
+constexpr std::size_t max_entry_bytes = 12;
+
+std::uint64_t root_path(bool continues) { return continues ? golden_multiplier : 1; }
 
 std::uint64_t extend(std::uint64_t path, char byte) {
   return (path + static_cast<unsigned char>(byte)) * golden_multiplier;
 }
 
-/// No word is "##" or holds whitespace. File forms differ in such tokens, since vocab.txt loses it at the end
-/// of a line.
-bool is_never_matched(std::string_view token, std::string_view prefix) {
-  return token.empty() || (token == prefix && prefix == "##") ||
-         unicode::is_whitespace(unicode::decode_before(token.data() + token.size()).code_point);
+ShortKey entry_key(std::string_view piece, bool continues) {
+  ShortKey key = ShortKey::of(piece.data(), piece.size());
+  key.high |= std::uint64_t{continues} << 32;
+  return key;
 }
 
 bool has_more_characters(std::string_view word, std::uint64_t limit) {
@@ -45,22 +46,40 @@ WordPiece::WordPiece(const Vocabulary& vocabulary, std::uint32_t piece_count, Ru
       rules_(std::move(rules)),
       hash_(hash_token_bytes(
           concat(rules_.unknown, ' ', rules_.max_word_characters, ' ', rules_.continuation_prefix))) {
-  const std::uint32_t cell_count = std::bit_ceil(vocabulary.token_count() * 16 + 16);
-  flag_shift_ = 64 - std::countr_zero(cell_count);
-  flags_.assign(cell_count / 4, 0);
+  const std::string_view prefix = rules_.continuation_prefix;
+  // "#" is punctuation and so a word of its own. With another prefix, a token that has it can also start a
+  // word.
+  const bool prefix_starts_words = prefix != "##";
+  const std::uint32_t most_pieces = vocabulary.token_count() * (prefix_starts_words ? 2 : 1);
+  entries_.assign(std::bit_ceil(most_pieces * 3 / 2 + 2), {});
+  flags_.assign(entries_.size() * 2, 0);
+  entry_shift_ = 64 - std::countr_zero(entries_.size());
+  flag_shift_ = 64 - std::countr_zero(flags_.size() * 4);
   for (TokenId id = 0; id < piece_count; ++id) {
-    if (!vocabulary.has(id) || is_never_matched(vocabulary[id], rules_.continuation_prefix)) continue;
-    std::uint64_t path = root_path;
-    for (const char byte : vocabulary[id]) {
-      set_flag(path, token_goes_on);
-      path = extend(path, byte);
-    }
-    set_flag(path, token_ends);
-    hash_ = hash_token_bytes(bytes_of(std::array{hash_, path, std::uint64_t{id}}));
-    longest_token_ = std::max(longest_token_, vocabulary[id].size());
+    if (!vocabulary.has(id)) continue;
+    const std::string_view token = vocabulary[id];
+    if (token.starts_with(prefix)) add(token.substr(prefix.size()), true, id);
+    if (!token.starts_with(prefix) || prefix_starts_words) add(token, false, id);
   }
-  continuation_path_ = root_path;
-  for (const char byte : rules_.continuation_prefix) continuation_path_ = extend(continuation_path_, byte);
+}
+
+void WordPiece::add(std::string_view piece, bool continues, TokenId id) {
+  // No word holds whitespace. Such tokens must not count in the hash, since vocab.txt loses it at the end of
+  // a line.
+  if (piece.empty() || unicode::is_whitespace(unicode::decode_before(piece.data() + piece.size()).code_point))
+    return;
+  std::uint64_t path = root_path(continues);
+  for (const char byte : piece) {
+    set_flag(path, token_goes_on);
+    path = extend(path, byte);
+  }
+  set_flag(path, token_ends);
+  hash_ = hash_token_bytes(bytes_of(std::array{hash_, path, std::uint64_t{id}}));
+  if (piece.size() > max_entry_bytes) return;
+  auto index = static_cast<std::size_t>(path >> entry_shift_);
+  while (entries_[index].low != 0) index = (index + 1) & (entries_.size() - 1);
+  entries_[index] = entry_key(piece, continues);
+  entries_[index].high |= std::uint64_t{id} << 33;
 }
 
 void WordPiece::set_flag(std::uint64_t path, unsigned flag) {
@@ -73,43 +92,60 @@ unsigned WordPiece::flags_of(std::uint64_t path) const {
   return flags_[cell / 4] >> (cell % 4 * 2);
 }
 
-void WordPiece::encode(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids) const {
-  const std::size_t start = ids.size();
-  if (!has_more_characters(word, rules_.max_word_characters) && cut(word, scratch, ids)) return;
-  ids.resize(start);
-  ids.push_back(rules_.unknown);
+inline std::optional<TokenId> WordPiece::find(std::string_view piece, bool continues, std::uint64_t path,
+                                              Bytes& scratch) const {
+  if (piece.size() > max_entry_bytes) [[unlikely]] {
+    scratch.clear();
+    if (continues) scratch.append(rules_.continuation_prefix);
+    scratch.append(piece);
+    const auto id = vocabulary_.find(bytes_of(scratch));
+    return id < piece_count_ ? id : std::nullopt;
+  }
+  const ShortKey key = entry_key(piece, continues);
+  for (auto index = static_cast<std::size_t>(path >> entry_shift_);;
+       index = (index + 1) & (entries_.size() - 1)) {
+    const Entry& entry = entries_[index];
+    if (((entry.low ^ key.low) | (entry.high ^ key.high) << 31) == 0)
+      return static_cast<TokenId>(entry.high >> 33);
+    if (entry.low == 0) return std::nullopt;
+  }
+}
+
+void WordPiece::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const {
+  for (Word& word : words) {
+    const std::size_t start = ids.size();
+    if (has_more_characters(word.text, rules_.max_word_characters) || !cut(word.text, scratch, ids)) {
+      ids.resize(start);
+      ids.push_back(rules_.unknown);
+    }
+    word.ids_end = ids.size();
+  }
 }
 
 bool WordPiece::cut(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids) const {
-  const std::string_view prefix = rules_.continuation_prefix;
-  const std::size_t reach = std::min(word.size(), longest_token_);
-  scratch.clear();
-  auto* const sizes =
-      reinterpret_cast<std::uint32_t*>(scratch.extend(reach * sizeof(std::uint32_t) + prefix.size() + reach));
-  char* const spelling = reinterpret_cast<char*>(sizes + reach);
-  char* const piece = std::ranges::copy(prefix, spelling).out;
-
-  std::uint64_t path = root_path;
-  for (const char* token = piece; !word.empty(); token = spelling, path = continuation_path_) {
-    std::size_t candidates = 0;
-    const std::size_t limit = std::min(word.size(), reach);
-    for (std::uint32_t size = 0; size < limit;) {
-      piece[size] = word[size];
-      path = extend(path, word[size]);
-      const unsigned flags = flags_of(path);
-      sizes[candidates] = ++size;
-      candidates += flags & token_ends;
-      if ((flags & token_goes_on) == 0) break;
+  for (bool continues = false; !word.empty(); continues = true) {
+    std::optional<TokenId> id;
+    // A false candidate is rare enough that walking again, up to just before it, beats keeping a list of
+    // them.
+    std::size_t size = word.size() + 1;
+    while (!id) {
+      const std::size_t limit = size - 1;
+      std::uint64_t path = root_path(continues);
+      std::uint64_t longest_path = 0;
+      size = 0;
+      for (std::size_t walked = 0; walked < limit;) {
+        path = extend(path, word[walked++]);
+        const unsigned flags = flags_of(path);
+        const std::uint64_t ends_here = -std::uint64_t{flags & token_ends};
+        size ^= (size ^ walked) & static_cast<std::size_t>(ends_here);
+        longest_path ^= (longest_path ^ path) & ends_here;
+        if ((flags & token_goes_on) == 0) break;
+      }
+      if (size == 0) return false;
+      id = find({word.data(), size}, continues, longest_path, scratch);
     }
-    for (;;) {
-      if (candidates == 0) return false;
-      const std::uint32_t size = sizes[--candidates];
-      const auto id = vocabulary_.find({token, piece + size});
-      if (!id || *id >= piece_count_) continue;
-      ids.push_back(*id);
-      word.remove_prefix(size);
-      break;
-    }
+    ids.push_back(*id);
+    word.remove_prefix(size);
   }
   return true;
 }

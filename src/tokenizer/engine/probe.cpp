@@ -1,0 +1,134 @@
+// The path that nearly all chunks take, in about 25 instructions each and with no branch on the data: as
+// scalar code it took 60. The keys are made first, in the place where the values will go, and hashed a vector
+// at a time.
+
+#include "tokenizer/engine/probe.hpp"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tokenizer/engine/probe.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tokenloom::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Words = hn::CappedTag<std::uint32_t, HWY_HAVE_SCALABLE ? 4 : 16>;
+using Sixteen = hn::Full128<std::uint8_t>;
+constexpr std::size_t lanes = hn::MaxLanes(Words());
+/// In chunks: about the latency of main memory.
+constexpr std::size_t prefetch_distance = 64;
+
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> load(Tag tag, const void* from) {
+  return hn::BitCast(tag,
+                     hn::LoadU(hn::Repartition<std::uint8_t, Tag>(), static_cast<const std::uint8_t*>(from)));
+}
+
+HWY_INLINE void store(hn::Vec<Sixteen> bytes, CacheValue& to) {
+  hn::Store(bytes, Sixteen(), reinterpret_cast<std::uint8_t*>(&to));
+}
+
+/// As `ShortKey::of`.
+HWY_INLINE void make_keys(const Scan& scan, std::uint32_t* scratch, CacheValue* keys) {
+  const std::size_t count = scan.chunk_count;
+  const char* const bytes = scan.texts->bytes.data();
+  const std::uint32_t* const begins = scan.begins.data();
+  const std::uint32_t* const ends = scan.ends;
+  for (std::size_t chunk = 0; chunk < count; chunk += lanes) {
+    const auto sizes = hn::Sub(hn::LoadU(Words(), ends + chunk), hn::LoadU(Words(), begins + chunk));
+    const auto capped = hn::Min(sizes, hn::Set(Words(), ShortKey::max_bytes + 1));
+    hn::Store(hn::ShiftLeft<4>(capped), Words(), scratch + chunk);
+  }
+  const char* const masks = reinterpret_cast<const char*>(short_key_masks.data());
+  HWY_UNROLL(4)
+  for (std::size_t chunk = 0; chunk < count; ++chunk) {
+    store(hn::AndNot(load(Sixteen(), bytes + begins[chunk]), load(Sixteen(), masks + scratch[chunk])),
+          keys[chunk]);
+  }
+}
+
+/// As `CacheIndex`, but gives each line's offset in bytes.
+HWY_INLINE void find_lines(const CacheValue* keys, std::size_t count, int shift, std::uint32_t* offsets) {
+  const auto multipliers = hn::LoadDup128(Words(), CacheIndex::multipliers.data());
+  const auto terms = [&](std::size_t chunk) HWY_ATTR {
+    const auto words = load(Words(), keys + chunk);
+    return hn::Mul(hn::Xor(words, hn::ShiftRight<CacheIndex::fold>(words)), multipliers);
+  };
+  const auto add_pairs = [](hn::Vec<Words> first, hn::Vec<Words> second) HWY_ATTR {
+    return hn::Add(hn::ConcatEven(Words(), second, first), hn::ConcatOdd(Words(), second, first));
+  };
+  constexpr std::size_t step = lanes / 4;
+  for (std::size_t chunk = 0; chunk < count; chunk += lanes) {
+    const auto hashes = add_pairs(add_pairs(terms(chunk), terms(chunk + step)),
+                                  add_pairs(terms(chunk + 2 * step), terms(chunk + 3 * step)));
+    hn::Store(hn::ShiftLeft<6>(hn::ShiftRightSame(hashes, shift)), Words(), offsets + chunk);
+  }
+}
+
+/// The value of the entry that has the key, or zeros.
+HWY_INLINE hn::Vec<Sixteen> select_value(const CacheLine& line, const CacheValue& key) {
+  using Entries = hn::CappedTag<std::uint64_t, HWY_HAVE_SCALABLE ? 2 : 4>;
+  const hn::Repartition<std::uint8_t, Entries> byte_tag;
+  const auto wanted =
+      hn::BitCast(Entries(), hn::LoadDup128(byte_tag, reinterpret_cast<const std::uint8_t*>(&key)));
+  const auto matching = [&](std::size_t entry) HWY_ATTR {
+    const auto equal = hn::VecFromMask(Entries(), hn::Eq(load(Entries(), &line.keys[entry]), wanted));
+    const auto both_halves = hn::And(equal, hn::Reverse2(Entries(), equal));
+    return hn::And(hn::BitCast(byte_tag, both_halves), load(byte_tag, &line.values[entry]));
+  };
+#if HWY_MAX_BYTES >= 32 && !HWY_HAVE_SCALABLE
+  const auto both = matching(0);
+  return hn::Or(hn::LowerHalf(Sixteen(), both), hn::UpperHalf(Sixteen(), both));
+#else
+  return hn::Or(matching(0), matching(1));
+#endif
+}
+
+}  // namespace
+
+std::size_t probe_slab(const Scan& scan, CacheIndex index, CacheValue* values, std::uint16_t* unsettled) {
+  const std::size_t count = scan.chunk_count;
+  HWY_ALIGN std::array<std::uint32_t, Scan::slab_bytes + prefetch_distance> offsets;
+  make_keys(scan, offsets.data(), values);
+  find_lines(values, count, index.shift, offsets.data());
+  std::fill_n(offsets.data() + count, prefetch_distance, 0);
+
+  const char* const lines = reinterpret_cast<const char*>(index.lines);
+  for (std::size_t chunk = 0; chunk < std::min(count, prefetch_distance); ++chunk)
+    __builtin_prefetch(lines + offsets[chunk]);
+  HWY_UNROLL(4)
+  for (std::size_t chunk = 0; chunk < count; ++chunk) {
+    __builtin_prefetch(lines + offsets[chunk + prefetch_distance]);
+    store(select_value(*reinterpret_cast<const CacheLine*>(lines + offsets[chunk]), values[chunk]),
+          values[chunk]);
+  }
+  std::size_t unsettled_count = 0;
+  HWY_UNROLL(4)
+  for (std::size_t chunk = 0; chunk < count; ++chunk) {
+    unsettled[unsettled_count] = static_cast<std::uint16_t>(chunk);
+    unsettled_count += values[chunk].id_count == 0;
+  }
+  return unsettled_count;
+}
+
+}  // namespace tokenloom::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tokenloom {
+
+HWY_EXPORT(probe_slab);
+
+std::size_t probe_cache(const Scan& scan, CacheIndex index, CacheValue* values, std::uint16_t* unsettled) {
+  return HWY_DYNAMIC_DISPATCH(probe_slab)(scan, index, values, unsettled);
+}
+
+}  // namespace tokenloom
+#endif

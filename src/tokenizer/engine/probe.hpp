@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tokenizer/engine/cache_line.hpp"
+#include "tokenizer/engine/scanner.hpp"
+
+namespace tokenloom {
+
+/// Sets values[i] for each chunk i of the slab that has its ids in its cache line. Lists the other chunks in
+/// `unsettled`, and returns how many they are. Both have room for a chunk to each byte of a slab.
+std::size_t probe_cache(const Scan& scan, CacheIndex index, CacheValue* values, std::uint16_t* unsettled);
+
+}  // namespace tokenloom
