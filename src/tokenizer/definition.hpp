@@ -17,6 +17,14 @@ namespace tokenloom {
 /// A tokenizer's stages, whatever files they came from. The model may refer to the vocabulary, so it never
 /// moves.
 struct TokenizerDefinition {
+  /// What an added token looks like in the text that is searched for it.
+  std::string sought_text(const AddedToken& token) const {
+    if (!token.normalized || !normalizer) return token.content;
+    Bytes text;
+    normalizer->normalize(token.content, text);
+    return std::string(bytes_of(text));
+  }
+
   Vocabulary vocabulary;  ///< The model's tokens, and the added ones.
   std::vector<AddedToken> added_tokens;
   std::optional<BertNormalizer> normalizer;

@@ -1,6 +1,7 @@
 #include "tokenizer/tokenizer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/concat.hpp"
 #include "base/error.hpp"
@@ -55,7 +56,11 @@ Tokenizer::Tokenizer(const TokenizerFiles& files, const TokenizerOptions& option
       roles_(load_definition(files, options, *definition_)),
       special_(size()),
       fingerprint_(fingerprint_of(*definition_, allow_special_)) {
-  for (const AddedToken& token : definition_->added_tokens) special_[token.id] = token.special;
+  for (const AddedToken& token : definition_->added_tokens) {
+    special_[token.id] = token.special;
+    if (std::string sought = definition_->sought_text(token); sought != token.content)
+      respelled_[token.id] = std::move(sought);
+  }
   ordinary_ids_.reserve(size());
   for (TokenId id = 0; id < size(); ++id) {
     if (definition_->vocabulary.has(id) && !special_[id]) ordinary_ids_.push_back(id);
@@ -97,7 +102,12 @@ void Tokenizer::decode(std::span<const TokenId> ids, bool skip_special, std::str
     if (!definition_->vocabulary.has(id)) {
       throw Error(ErrorCode::bad_input, concat("no token has the id ", id, "; the highest is ", size() - 1));
     }
-    if (!skip_special || !special_[id]) tokens.push_back(definition_->vocabulary[id]);
+    if (const auto respelled = respelled_.find(id); respelled != respelled_.end()) {
+      // Hugging Face decodes these as normalized, and then no longer knows them for special.
+      tokens.push_back(respelled->second);
+    } else if (!skip_special || !special_[id]) {
+      tokens.push_back(definition_->vocabulary[id]);
+    }
   }
   definition_->decoder.decode(tokens, text);
 }

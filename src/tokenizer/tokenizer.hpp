@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -68,6 +69,7 @@ class Tokenizer {
   Roles roles_;
   std::vector<bool> special_;
   Buffer<TokenId> ordinary_ids_;
+  std::map<TokenId, std::string> respelled_;  ///< The added tokens that the normalizer changes.
   std::string fingerprint_;
 };
 

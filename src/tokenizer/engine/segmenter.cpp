@@ -28,11 +28,7 @@ Segmenter::Segmenter(const TokenizerDefinition& definition, bool allow_special)
   std::vector<AddedToken> raw;
   std::vector<AddedToken> normalized;
   for (AddedToken token : definition.added_tokens) {
-    if (token.normalized && definition.normalizer) {
-      normalized_.clear();
-      definition.normalizer->normalize(token.content, normalized_);
-      token.content = bytes_of(normalized_);
-    }
+    token.content = definition.sought_text(token);
     (token.normalized ? normalized : raw).push_back(std::move(token));
   }
   raw_matcher_ = AddedTokenMatcher(std::move(raw), allow_special);

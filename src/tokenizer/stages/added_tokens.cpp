@@ -4,16 +4,11 @@
 #include <span>
 #include <utility>
 
+#include "tokenizer/stages/word_character.hpp"
 #include "unicode/properties.hpp"
 
 namespace tokenloom {
 namespace {
-
-bool is_word_character(char32_t code_point) {
-  return code_point == '_' ||
-         unicode::has_any(code_point,
-                          unicode::property::letter | unicode::property::mark | unicode::property::number);
-}
 
 bool touches_word(std::string_view text, std::size_t begin, std::size_t end) {
   return (begin > 0 && is_word_character(unicode::decode_before(text.data() + begin).code_point)) ||

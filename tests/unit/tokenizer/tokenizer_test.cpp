@@ -1,0 +1,83 @@
+#include "fixtures.hpp"
+
+namespace tokenloom::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string roles_of(const TokenizerPointer& tokenizer) {
+  Strings tokens;
+  for (const Role role : all_roles) {
+    const auto id = tokenizer->find_role(role);
+    tokens.emplace_back(id ? tokenizer->token_of(*id).value() : "-");
+  }
+  return join(tokens, " ");
+}
+
+TokenizerOptions options_from(const Arguments& arguments) {
+  TokenizerOptions options;
+  OptionTable table;
+  options.declare(table);
+  table.set(arguments);
+  return options;
+}
+
+TEST(Roles, AreFoundInRealVocabularies) {
+  EXPECT_EQ(roles_of(load(hub_files(bert_cased))), "[CLS] [SEP] [MASK] [PAD] [UNK] - -");
+  EXPECT_EQ(roles_of(load(hub_files(roberta, {"vocab.json", "merges.txt"}))),
+            "<s> </s> <mask> <pad> <unk> <s> </s>");
+  const auto tokenizer = load(hub_files(gpt2));
+  EXPECT_EQ(roles_of(tokenizer), "- - - - - <|endoftext|> <|endoftext|>");
+  EXPECT_THAT(failure_of([&] { tokenizer->role(Role::mask); }),
+              HasSubstr("no mask token; name one with --mask-token"));
+}
+
+TEST(Roles, ComeFromFlagsThenSettingsThenNames) {
+  TokenizerFiles files = vocab_txt("[UNK]\n[MASK]\nx\ny\nz\n");
+  EXPECT_EQ(load(files)->role(Role::mask), 1U);
+  files.contents["special_tokens_map.json"] =
+      R"({"mask_token": {"content": "x"}, "additional_special_tokens": ["z"]})";
+  EXPECT_EQ(load(files)->role(Role::mask), 2U);
+  const auto tokenizer = load(files, options_from({{"mask-token", "y"}}));
+  EXPECT_EQ(tokenizer->role(Role::mask), 3U);
+  EXPECT_TRUE(tokenizer->is_special(3));
+  EXPECT_THAT(tokenizer->ordinary_ids(), ElementsAre(1, 2));
+}
+
+TEST(Roles, AreNeverGuessed) {
+  TokenizerFiles files = vocab_txt("[UNK]\n[MASK]\n<mask>\n[PAD]\n");
+  files.contents["tokenizer_config.json"] = R"({"pad_token": "<absent>"})";
+  const auto tokenizer = load(files);
+  EXPECT_THAT(failure_of([&] { tokenizer->role(Role::mask); }),
+              HasSubstr("[MASK] or <mask>; name one with --mask-token"));
+  EXPECT_THAT(failure_of([&] { tokenizer->role(Role::pad); }),
+              HasSubstr("\"<absent>\" is not in the vocabulary"));
+  EXPECT_THAT(load_failure(files, options_from({{"sep-token", "nope"}})),
+              HasSubstr("bad_option: --sep-token names \"nope\""));
+}
+
+TEST(Template, IsTheTokenizersOwn) {
+  const auto tokenizer = load(hub_files(bert_uncased));
+  EXPECT_THAT(tokenizer->template_prefix(), ElementsAre(101));
+  EXPECT_THAT(tokenizer->template_suffix(), ElementsAre(102));
+}
+
+TEST(Decode, RestoresBytesAndReplacesHalfCharacters) {
+  const auto tokenizer = load(small_bpe_json(R"({"id": 258, "content": "<é x>", "special": true})"));
+  const std::string text = "ab é\n\t中 😀";
+  EXPECT_EQ(decode(tokenizer, encode(tokenizer, text)), text);
+  EXPECT_EQ(decode(tokenizer, {0xE4, 0xB8, 'a', 258}), "\uFFFDa<é x>");
+  EXPECT_EQ(decode(tokenizer, {0xC3, 258, 0xA9}, true), "é");
+  EXPECT_THAT(failure_of([&] { decode(tokenizer, {259}); }), HasSubstr("bad_input: no token has the id 259"));
+}
+
+TEST(Decode, JoinsWordPieces) {
+  const auto tokenizer = load(vocab_txt("[UNK]\nplay\n##ing\n.\n'\nn't\n"));
+  EXPECT_EQ(decode(tokenizer, {2, 1, 2, 0, 3, 4, 5}), "##ing playing [UNK]. 'n't");
+  EXPECT_EQ(decode(tokenizer, {0, 1, 0, 2}, true), "playing");
+  EXPECT_EQ(decode(load(small_wordpiece_json()), {1, 4}), "a ##b");
+}
+
+}  // namespace
+}  // namespace tokenloom::test
