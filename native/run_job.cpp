@@ -37,6 +37,31 @@ unsigned thread_count(const JobOptions& options) {
   return std::max(count, 1U);
 }
 
+namespace {
+
+template <typename Commit>
+void close_stage(const Job& job, std::vector<std::unique_ptr<Worker>>& workers, const Commit& commit) {
+  if (Task task; !job.closing_task(task)) return;
+  struct Closing {
+    Task task;
+    std::unique_ptr<Worker>* worker;
+  };
+  std::size_t next = 0;
+  ordered_map<Closing, Result>(
+      static_cast<unsigned>(workers.size()),
+      [&](Closing& closing) {
+        closing.worker = workers.data() + next;
+        return next++ < workers.size() && job.closing_task(closing.task);
+      },
+      [](unsigned /*thread*/, Closing& closing, Result& result) {
+        result = {};
+        if (*closing.worker) (*closing.worker)->run(closing.task, result);
+      },
+      commit);
+}
+
+}  // namespace
+
 Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
                 const std::function<void(const Progress&)>& report) {
   PosixFileSystem files;
@@ -44,6 +69,10 @@ Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer
   std::vector<std::unique_ptr<Worker>> workers(thread_count(options));
   while (job.next_stage()) {
     report(job.progress());
+    const auto commit = [&](const Result& result) {
+      job.commit(result);
+      report(job.progress());
+    };
     ordered_map<Task, Result>(
         static_cast<unsigned>(workers.size()), [&](Task& task) { return job.next_task(task); },
         [&](unsigned thread, Task& task, Result& result) {
@@ -51,10 +80,8 @@ Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer
           workers[thread]->run(task, result);
           files.writeback().start_if_due();
         },
-        [&](const Result& result) {
-          job.commit(result);
-          report(job.progress());
-        });
+        commit);
+    close_stage(job, workers, commit);
   }
   return job.outcome();
 }

@@ -26,6 +26,10 @@ std::vector<std::string> prepare(const OptionTable& table, std::span<const std::
       prepared[index] += '=' + option.bare_value;
     } else if (index + 1 == words.size() || words[index + 1].starts_with("--")) {
       throw Error(ErrorCode::bad_option, concat(word, " needs a value: ", option.placeholder));
+    } else if (option.kind == OptionKind::list && !words.front().starts_with("--")) {
+      // The inputs came first, so the words that follow are more of this list.
+      for (++index; index + 1 < words.size() && !words[index + 1].starts_with("--"); ++index)
+        prepared[index + 1] = concat(word, '=', words[index + 1]);
     }
   }
   return prepared;

@@ -46,7 +46,8 @@ void run_command(JobKind kind, std::span<const std::string> words) {
   const auto start = std::chrono::steady_clock::now();
   JobOptions defaults(kind);
   const JobOptions options = JobOptions::parse(kind, parse_arguments(defaults.table(), words));
-  const std::shared_ptr<const Tokenizer> tokenizer = load_tokenizer(options.tokenizer, options.tokens);
+  const std::shared_ptr<const Tokenizer> tokenizer =
+      options.needs_tokenizer() ? load_tokenizer(options.tokenizer, options.tokens) : nullptr;
   if (options.writes_files()) catch_interrupts();
 
   const bool shares_the_screen = !options.writes_files() && is_terminal(STDOUT_FILENO);
@@ -59,7 +60,7 @@ void run_command(JobKind kind, std::span<const std::string> words) {
   }();
 
   if (options.quiet || (kind == JobKind::decode && outcome.counts[Counter::bad_records] == 0)) return;
-  std::vector<SummaryLine> lines = summarize(options, *tokenizer, outcome);
+  std::vector<SummaryLine> lines = summarize(options, tokenizer.get(), outcome);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   if (!outcome.already_done) lines.push_back(time_line(options, outcome, elapsed.count()));
   print_summary(lines);
@@ -103,7 +104,7 @@ int run_cli(const std::vector<std::string>& words) {
     pass_on_interrupt();
     return error.code() == ErrorCode::bad_option ? 2 : 1;
   } catch (const std::bad_alloc&) {
-    print_error("out of memory; try fewer --threads or a smaller --window-tokens");
+    print_error("out of memory; try fewer --threads, a smaller --window-tokens, or a sample to train on");
   } catch (const std::exception& error) {
     print_error(error.what());
   }

@@ -20,6 +20,9 @@ constexpr std::array<Command, job_names.size()> commands = {{
     {"Turn token ids back into text", "INPUT... --tokenizer T",
      "  echo '[15496, 995]' | tokenloom decode - --tokenizer openai-community/gpt2\n"
      "  tokenloom decode store/web --tokenizer tokenizer.json --format jsonl\n"},
+    {"Train a byte-level BPE tokenizer", "INPUT... --output DIR",
+     "  tokenloom train corpus.jsonl --output tokenizer --vocab-size 32000 --special-token '<|endoftext|>'\n"
+     "  tokenloom train books/ --output tokenizer --special-token '<pad>' '<mask>' --min-frequency 5\n"},
     {"Make masked sentence pairs for BERT-style training", "INPUT... --tokenizer T --output DIR",
      "  tokenloom mlm corpus.jsonl --tokenizer google-bert/bert-base-uncased --output shards\n"
      "  tokenloom mlm books/ --tokenizer vocab.txt --output shards --mask word --max-length 128\n"},
@@ -73,7 +76,7 @@ std::string table_cell(std::string_view text) {
 std::string general_help() {
   std::string out =
       "Tokenloom turns raw text into language-model training data.\n\n"
-      "Usage: tokenloom COMMAND INPUT... --tokenizer T [OPTION...]\n\nCommands:\n";
+      "Usage: tokenloom COMMAND INPUT... [OPTION...]\n\nCommands:\n";
   for (std::size_t index = 0; index < commands.size(); ++index) {
     out += two_columns(job_names.at(index), commands.at(index).purpose, 12, 100);
   }

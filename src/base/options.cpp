@@ -80,6 +80,7 @@ Option& OptionTable::list(std::string name, std::vector<std::string>& field, std
   option.placeholder = std::move(placeholder);
   option.set = [&field](const std::string& value) { field.push_back(value); };
   option.get = [&field] { return join(field, " "); };
+  option.items = [&field] { return field; };
   return add(std::move(option));
 }
 
@@ -133,6 +134,10 @@ Option& OptionTable::add_choice(std::string name, std::vector<std::string> choic
   };
   option.choices = std::move(choices);
   return add(std::move(option));
+}
+
+void OptionTable::remove(std::string_view name) {
+  std::erase_if(options_, [name](const Option& option) { return option.name == name; });
 }
 
 const Option& OptionTable::find(std::string_view name) const {

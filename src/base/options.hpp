@@ -30,7 +30,8 @@ struct Option {
   std::string bare_value{};  ///< If set, the option may be given without a value, which then means this.
   bool recorded = true;      ///< Whether it decides output bytes, and so belongs in the manifest.
   std::function<void(const std::string&)> set{};
-  std::function<std::string()> get{};  ///< Empty text while unset.
+  std::function<std::string()> get{};                 ///< Empty text while unset.
+  std::function<std::vector<std::string>()> items{};  ///< Only for a list.
 
   Option& unrecorded() {
     recorded = false;
@@ -66,6 +67,8 @@ class OptionTable {
 
   /// Throws bad_option for a value out of range, and for an unknown name, suggesting the nearest.
   void set(const Arguments& arguments) const;
+  /// Takes out an option that a shared declaration has added.
+  void remove(std::string_view name);
   const Option& find(std::string_view name) const;
   const std::vector<Option>& options() const { return options_; }
 

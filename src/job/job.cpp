@@ -2,6 +2,7 @@
 
 #include "base/concat.hpp"
 #include "job/shard_stages.hpp"
+#include "job/train_stages.hpp"
 
 namespace tokenloom {
 
@@ -10,7 +11,7 @@ Job::Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSys
       tokenizer_(std::move(tokenizer)),
       files_(files),
       objective_(make_objective(options_, tokenizer_)) {
-  auto reading = std::make_unique<ReadStage>(files_, list_inputs(), options_, *tokenizer_,
+  auto reading = std::make_unique<ReadStage>(files_, list_inputs(), options_, tokenizer_.get(),
                                              objective_ && objective_->needs_sentences(), outcome_,
                                              [this](const Result& result) { store_tokens(result); });
   if (!options_.writes_files()) {
@@ -18,7 +19,11 @@ Job::Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSys
   } else {
     output_ = std::make_unique<Output>(files_, OutputNames(options_));
     if (is_already_done(*reading)) return;
-    objective_ ? plan_dataset_steps(reading->scope().total) : plan_store_steps();
+    if (options_.kind == JobKind::train) {
+      plan_training_steps();
+    } else {
+      objective_ ? plan_dataset_steps(reading->scope().total) : plan_store_steps();
+    }
   }
   first_stage_ = std::move(reading);
 }
@@ -36,6 +41,7 @@ std::vector<Input> Job::list_inputs() const {
 }
 
 void Job::store_tokens(const Result& result) {
+  if (trainer_) trainer_->add(result.words);
   if (store_) store_->append(result.tokens);
   if (kept_store_) kept_store_->append(result.tokens);
   if (standard_output_) standard_output_->write(0, bytes_of(result.printed));
@@ -52,6 +58,13 @@ void Job::plan_store_steps() {
     outcome_.files.push_back({bin, kept_store_->close_bin()});
     outcome_.files.push_back({idx, kept_store_->write_index(output_->create(idx))});
     return nullptr;
+  });
+}
+
+void Job::plan_training_steps() {
+  trainer_ = std::make_unique<Trainer>(options_.train);
+  steps_.emplace_back([this] {
+    return std::make_unique<MergeStage>(*trainer_, options_.train.vocab_size, *output_, outcome_);
   });
 }
 
@@ -75,7 +88,7 @@ void Job::protect_earlier_output(const std::optional<std::vector<FileRecord>>& i
   Outcome expected;
   expected.inputs = inputs.value_or(std::vector<FileRecord>());
   const std::optional<Manifest> ours =
-      Manifest::parse(write_manifest(options_, *tokenizer_, nullptr, expected), "");
+      Manifest::parse(write_manifest(options_, tokenizer_.get(), nullptr, expected), "");
   if (!ours) return;
   std::optional<std::string> difference = ours->setup_difference(*earlier);
   if (!difference && inputs && !ours->has_inputs_of(*earlier)) difference = "other inputs";

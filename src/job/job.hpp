@@ -9,6 +9,7 @@
 #include "job/output.hpp"
 #include "job/read_stage.hpp"
 #include "store/megatron_writer.hpp"
+#include "train/trainer.hpp"
 
 namespace tokenloom {
 
@@ -19,6 +20,7 @@ namespace tokenloom {
 ///         worker.run(task, result);
 ///         job.commit(result);
 ///       }
+///       if (job.closing_task(task)) { the same with that task, once for each worker }
 ///     }
 ///
 /// The host may run tasks at once on any Workers made from the same options and tokenizer, if it commits
@@ -26,7 +28,8 @@ namespace tokenloom {
 /// error, destroy the job: that removes its unfinished files.
 class Job {
  public:
-  /// Checks all that can be checked before work starts. `files` must outlive the job.
+  /// Checks all that can be checked before work starts. `files` must outlive the job. `train` has no
+  /// tokenizer.
   Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files);
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
@@ -36,15 +39,20 @@ class Job {
   bool next_stage();
   bool next_task(Task& task) { return stage_->next_task(task); }
   void commit(const Result& result);
+  /// Call once a stage's last result is committed. If true, each worker that took part must run `task`, and
+  /// the results must be committed, in any order.
+  bool closing_task(Task& task) const { return stage_->closing_task(task); }
 
   /// Changes only in `next_stage` and `commit`.
   const Progress& progress() const { return progress_; }
   const Outcome& outcome() const { return outcome_; }
-  std::string manifest() const { return write_manifest(options_, *tokenizer_, objective_.get(), outcome_); }
   /// Null unless the job makes examples.
   Objective* objective() const { return objective_.get(); }
   /// Null until the stage that plans it.
   Dataset* dataset() const { return dataset_.get(); }
+  std::string manifest() const {
+    return write_manifest(options_, tokenizer_.get(), objective_.get(), outcome_);
+  }
 
  private:
   /// Does serial work, and returns the stage that follows it, if any.
@@ -53,6 +61,7 @@ class Job {
   std::vector<Input> list_inputs() const;
   void store_tokens(const Result& result);
   void plan_store_steps();
+  void plan_training_steps();
   void plan_dataset_steps(std::uint64_t input_bytes);
   bool is_already_done(const ReadStage& reading);
   /// Throws if the earlier output is not this job's. Its inputs are compared only if they are given.
@@ -71,6 +80,7 @@ class Job {
   std::unique_ptr<MegatronWriter> kept_store_;
   std::unique_ptr<TokenStore> store_;
   std::unique_ptr<Dataset> dataset_;
+  std::unique_ptr<Trainer> trainer_;
   std::unique_ptr<Stage> first_stage_;
   std::unique_ptr<Stage> stage_;
   std::deque<Step> steps_;

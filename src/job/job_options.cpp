@@ -17,15 +17,21 @@ JobKind job_named(std::string_view name) {
 JobOptions::JobOptions(JobKind job_kind) : kind(job_kind) {
   if (kind == JobKind::mlm) corpus.sentences = SentenceRule::automatic;
   if (kind == JobKind::decode) corpus.input_format = InputFormat::jsonl;
+  if (kind == JobKind::train) corpus.documents = DocumentEnd::line;
 }
 
 OptionTable JobOptions::table() {
   OptionTable table;
   table.group("Main");
-  table.list("inputs", inputs, "INPUT", "Files, folders, patterns, token stores, or - for standard input.")
+  table
+      .list("inputs", inputs, "INPUT",
+            needs_tokenizer() ? "Files, folders, patterns, token stores, or - for standard input."
+                              : "Files, folders, patterns, or - for standard input.")
       .unrecorded();
-  table.text("tokenizer", tokenizer, "T", "A tokenizer's file, its folder, or its Hugging Face name.")
-      .unrecorded();
+  if (needs_tokenizer()) {
+    table.text("tokenizer", tokenizer, "T", "A tokenizer's file, its folder, or its Hugging Face name.")
+        .unrecorded();
+  }
 
   switch (kind) {
     case JobKind::encode:
@@ -42,6 +48,11 @@ OptionTable JobOptions::table() {
       table.flag("skip-bad-records", corpus.skip_bad_records,
                  "Count and skip malformed lines instead of stopping.");
       break;
+    case JobKind::train:
+      table.text("output", output, "DIR", "The folder for vocab.json, merges.txt and tokenizer.json.")
+          .unrecorded();
+      train.declare(table);
+      break;
     case JobKind::mlm:
       table.text("output", output, "DIR", "The folder for the shards and their manifest.").unrecorded();
       table.group("Examples");
@@ -57,8 +68,13 @@ OptionTable JobOptions::table() {
     table.group("Input");
     corpus.declare(table);
   }
-  table.group("Tokenizer");
-  tokens.declare(table);
+  if (needs_tokenizer()) {
+    table.group("Tokenizer");
+    tokens.declare(table);
+  } else {
+    table.remove("documents");
+    table.remove("sentences");
+  }
   table.group("Run");
   if (kind != JobKind::decode)
     table.flag("overwrite", overwrite, "Replace another job's output.").unrecorded();
@@ -80,9 +96,10 @@ JobOptions JobOptions::parse(JobKind kind, const Arguments& arguments) {
   require(!options.inputs.empty(),
           "name at least one input: a file, a folder, a pattern, or - for standard input");
   require(std::ranges::count(options.inputs, "-") <= 1, "standard input can be read only once");
-  require(!options.tokenizer.empty(),
+  require(!options.tokenizer.empty() || !options.needs_tokenizer(),
           "--tokenizer is required: a file, a folder, or a name such as google-bert/bert-base-uncased");
-  if (options.makes_examples()) {
+  options.train.check();
+  if (options.writes_folder()) {
     require(options.writes_files(), "--output is required: the folder to write to");
   } else if (options.writes_files()) {
     const std::string prefix = base_name(options.output);

@@ -11,11 +11,12 @@
 #include "dataset/mlm.hpp"
 #include "format/format.hpp"
 #include "tokenizer/tokenizer.hpp"
+#include "train/options.hpp"
 
 namespace tokenloom {
 
-enum class JobKind : std::uint8_t { encode, decode, mlm };
-inline constexpr auto job_names = std::to_array<std::string_view>({"encode", "decode", "mlm"});
+enum class JobKind : std::uint8_t { encode, decode, train, mlm };
+inline constexpr auto job_names = std::to_array<std::string_view>({"encode", "decode", "train", "mlm"});
 
 inline std::string_view name_of(JobKind kind) { return job_names.at(static_cast<std::size_t>(kind)); }
 /// Throws bad_option, suggesting the nearest name.
@@ -33,6 +34,8 @@ struct JobOptions {
   /// The options that this kind of job takes. The table refers to this object.
   OptionTable table();
   bool makes_examples() const { return kind == JobKind::mlm; }
+  bool needs_tokenizer() const { return kind != JobKind::train; }
+  bool writes_folder() const { return makes_examples() || kind == JobKind::train; }
   bool writes_files() const { return !output.empty(); }
 
   JobKind kind;
@@ -48,6 +51,7 @@ struct JobOptions {
   DatasetOptions dataset;
   MlmOptions mlm;
   FormatOptions format;
+  TrainOptions train;
 
   bool add_special_tokens = false;
   bool append_eos = false;

@@ -23,7 +23,10 @@ void write_options(const OptionTable& table, JsonNode node) {
     if (!option.recorded) continue;
     const std::string key = respelt(option.name, '-', '_');
     const std::string value = option.get();
-    if (value.empty()) {
+    if (option.kind == OptionKind::list) {
+      const JsonNode items = node.array(key);
+      for (const std::string& item : option.items()) items.text({}, item);
+    } else if (value.empty()) {
       node.null(key);
     } else if (option.kind == OptionKind::flag) {
       node.flag(key, value == "true");
@@ -79,7 +82,7 @@ std::vector<FileRecord> read_files(JsonValue entries) {
 
 }  // namespace
 
-std::string write_manifest(JobOptions options, const Tokenizer& tokenizer, const Objective* objective,
+std::string write_manifest(JobOptions options, const Tokenizer* tokenizer, const Objective* objective,
                            const Outcome& outcome) {
   const JsonWriter writer;
   const JsonNode root = writer.root();
@@ -87,11 +90,11 @@ std::string write_manifest(JobOptions options, const Tokenizer& tokenizer, const
   root.count("version", format_version);
   root.text("job", name_of(options.kind));
   write_options(options.table(), root.object("options"));
-  write_tokenizer(tokenizer, root.object("tokenizer"));
+  if (tokenizer != nullptr) write_tokenizer(*tokenizer, root.object("tokenizer"));
   write_files(outcome.inputs, root.array("inputs"));
   if (objective != nullptr) {
     write_fields(objective->layout(), root.object("fields"));
-  } else {
+  } else if (tokenizer != nullptr) {
     root.text("sequences", options.corpus.sentences ? "sentences" : "documents");
   }
   write_files(outcome.files, root.array("files"));
@@ -99,6 +102,10 @@ std::string write_manifest(JobOptions options, const Tokenizer& tokenizer, const
   std::vector<Counter> counters = {Counter::documents,      Counter::sequences,   Counter::tokens,
                                    Counter::unknown_tokens, Counter::bad_records, Counter::empty_documents,
                                    Counter::empty_sentences};
+  if (options.kind == JobKind::train) {
+    counters = {Counter::documents,      Counter::bad_records, Counter::text_bytes,        Counter::words,
+                Counter::distinct_words, Counter::merges,      Counter::vocabulary_entries};
+  }
   if (objective != nullptr) std::ranges::copy(objective->counters(), std::back_inserter(counters));
   const JsonNode statistics = root.object("statistics");
   for (const Counter counter : counters) statistics.count(name_of(counter), outcome.counts[counter]);
@@ -149,7 +156,7 @@ std::optional<std::string> Manifest::setup_difference(const Manifest& other) con
   const JsonValue ours = document_.root();
   const JsonValue theirs = other.document_.root();
   if (!ours["job"].equals(theirs["job"])) return "another command";
-  if (!ours["tokenizer"].equals(theirs["tokenizer"])) return "another tokenizer";
+  if (ours["tokenizer"] && !ours["tokenizer"].equals(theirs["tokenizer"])) return "another tokenizer";
   std::optional<std::string> difference;
   ours["options"].each_member([&](std::string_view key, JsonValue value) {
     if (!difference && !value.equals(theirs["options"][key]))

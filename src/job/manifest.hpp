@@ -27,7 +27,7 @@ struct Outcome {
 
 /// The text of a run's manifest: all that decided its bytes, and its outcome. No time, folder or thread
 /// count.
-std::string write_manifest(JobOptions options, const Tokenizer& tokenizer, const Objective* objective,
+std::string write_manifest(JobOptions options, const Tokenizer* tokenizer, const Objective* objective,
                            const Outcome& outcome);
 
 /// A manifest, read back.
@@ -42,6 +42,7 @@ class Manifest {
   std::string_view tokenizer_fingerprint() const;
   /// Whether a token store's sequences are sentences, and not whole documents.
   bool holds_sentences() const;
+  bool holds_vocabulary() const { return document_.root()["job"].text() == name_of(JobKind::train); }
   /// The first of command, tokenizer and options in which the two differ, in words.
   std::optional<std::string> setup_difference(const Manifest& other) const;
   bool has_inputs_of(const Manifest& other) const;

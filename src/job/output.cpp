@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/concat.hpp"
+#include "train/learned_vocabulary.hpp"
 
 namespace tokenloom {
 namespace {
@@ -13,8 +14,9 @@ constexpr std::string_view partial_ending = ".partial";
 
 }  // namespace
 
-OutputNames::OutputNames(const JobOptions& options) : folder_(options.output) {
-  if (options.makes_examples()) {
+OutputNames::OutputNames(const JobOptions& options)
+    : folder_(options.output), is_vocabulary_(options.kind == JobKind::train) {
+  if (options.writes_folder()) {
     while (folder_.size() > 1 && folder_.ends_with('/')) folder_.pop_back();
   } else {
     folder_ = parent_folder(options.output);
@@ -33,6 +35,7 @@ std::string OutputNames::shard(std::uint64_t index, std::uint64_t shard_count, s
 }
 
 bool OutputNames::is_data(std::string_view name) const {
+  if (is_vocabulary_) return std::ranges::count(trained_file_names, name) > 0;
   if (!prefix_.empty()) return name == store_file(".bin") || name == store_file(".idx");
   if (!name.starts_with(shard_stem) || name.find('/') != std::string_view::npos) return false;
   const std::size_t dot = name.find_first_not_of("0123456789", shard_stem.size());
@@ -80,6 +83,12 @@ void Output::claim() {
   }
   std::set<std::string> ours;
   if (earlier_) {
+    if (earlier_->holds_vocabulary() != names_.is_vocabulary()) {
+      throw Error(ErrorCode::output_exists,
+                  "a trained tokenizer and shards cannot share a folder, even with --overwrite; choose "
+                  "another --output",
+                  {names_.folder()});
+    }
     ours.insert(names_.manifest());
     for (const FileRecord& record : earlier_->outcome().files) ours.insert(record.name);
   }

@@ -10,21 +10,24 @@
 
 namespace tokenloom {
 
-/// The names that a job may write: a folder of shards with manifest.json, or a token store's three files.
+/// The names that a job may write: a folder of shards or of a vocabulary's files, with manifest.json, or a
+/// token store's three files.
 class OutputNames {
  public:
   explicit OutputNames(const JobOptions& options);
 
   const std::string& folder() const { return folder_; }
+  bool is_vocabulary() const { return is_vocabulary_; }
   std::string manifest() const;
   std::string store_file(std::string_view extension) const;
   static std::string shard(std::uint64_t index, std::uint64_t shard_count, std::string_view extension);
-  /// Whether this is the name of a shard, or of a store's ids or index.
+  /// Whether this is the name of a shard, of a vocabulary's file, or of a store's ids or index.
   bool is_data(std::string_view name) const;
 
  private:
   std::string folder_;
-  std::string prefix_;  ///< Empty for shards.
+  std::string prefix_;  ///< Empty for a folder.
+  bool is_vocabulary_;
 };
 
 /// A job's claim on its output. Files are written under hidden names and get their real ones together at the

@@ -20,7 +20,7 @@ std::string recorded_name(const Input& input, const std::string& path) {
 }  // namespace
 
 ReadStage::ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOptions& options,
-                     const Tokenizer& tokenizer, bool needs_sentences, Outcome& outcome, Sink sink)
+                     const Tokenizer* tokenizer, bool needs_sentences, Outcome& outcome, Sink sink)
     : files_(files),
       inputs_(std::move(inputs)),
       options_(options),
@@ -39,9 +39,10 @@ ReadStage::ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOpti
 void ReadStage::check_store(const Input& input, bool needs_sentences) const {
   const auto refuse = [&](const char* cause) { throw Error(ErrorCode::bad_input, cause, {input.path}); };
   if (options_.kind == JobKind::encode) refuse("this is a token store, but encode takes text");
+  if (tokenizer_ == nullptr) refuse("this is a token store, but train takes text");
   const std::optional<Manifest> manifest = Manifest::read(files_, input.path + ".json");
   if (!manifest) return;
-  if (manifest->tokenizer_fingerprint() != tokenizer_.fingerprint()) {
+  if (manifest->tokenizer_fingerprint() != tokenizer_->fingerprint()) {
     refuse("this token store was made with another tokenizer; use that one, or encode the text again");
   }
   if (needs_sentences && !manifest->holds_sentences()) {
@@ -51,6 +52,7 @@ void ReadStage::check_store(const Input& input, bool needs_sentences) const {
 
 Progress ReadStage::scope() const {
   Progress progress{options_.kind == JobKind::decode ? "Decoding" : "Tokenizing", "bytes"};
+  if (options_.kind == JobKind::train) progress.activity = "Counting";
   for (const Input& input : inputs_) {
     if (input.kind == Input::Kind::stream) return {progress.activity, progress.unit};
     progress.total += input.byte_count;
@@ -78,6 +80,12 @@ bool ReadStage::next_task(Task& task) {
   return false;
 }
 
+bool ReadStage::closing_task(Task& task) const {
+  task.kind = Task::Kind::drain;
+  task.place = {};
+  return options_.kind == JobKind::train;
+}
+
 bool ReadStage::read_text(const Input& input, Task& task) {
   const bool is_text = options_.corpus.format_of(input.path) == InputFormat::text;
   if (!text_) {
@@ -95,7 +103,7 @@ bool ReadStage::read_text(const Input& input, Task& task) {
 }
 
 bool ReadStage::read_store(const Input& input, Task& task) {
-  if (!store_) store_.emplace(files_, input.path, tokenizer_);
+  if (!store_) store_.emplace(files_, input.path, *tokenizer_);
   const std::uint64_t before = store_->ids_checksum().byte_count;
   if (store_->next(task.tokens)) {
     task.kind = Task::Kind::tokens;

@@ -19,11 +19,12 @@ class ReadStage : public Stage {
 
   /// Refuses at once an input that this job cannot use. All references must outlive the stage.
   ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOptions& options,
-            const Tokenizer& tokenizer, bool needs_sentences, Outcome& outcome, Sink sink);
+            const Tokenizer* tokenizer, bool needs_sentences, Outcome& outcome, Sink sink);
 
   Progress scope() const override;
   bool next_task(Task& task) override;
   void commit(const Result& result) override;
+  bool closing_task(Task& task) const override;
 
   /// What the manifest will say of the inputs, found by reading them; empty if one is a stream.
   std::optional<std::vector<FileRecord>> preview_inputs() const;
@@ -36,7 +37,7 @@ class ReadStage : public Stage {
   FileSystem& files_;
   std::vector<Input> inputs_;
   const JobOptions& options_;
-  const Tokenizer& tokenizer_;
+  const Tokenizer* tokenizer_;  ///< Null in training.
   Outcome& outcome_;
   Sink sink_;
 

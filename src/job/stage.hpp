@@ -9,7 +9,7 @@ namespace tokenloom {
 
 struct Progress {
   std::string_view activity;  ///< "Tokenizing"
-  std::string_view unit;      ///< "bytes", "windows" or "examples"
+  std::string_view unit;      ///< "bytes", "windows", "examples" or "entries"
   std::uint64_t done = 0;
   std::uint64_t total = 0;  ///< 0 if unknown.
 };
@@ -25,6 +25,8 @@ class Stage {
   /// False when there are no more.
   virtual bool next_task(Task& task) = 0;
   virtual void commit(const Result& result) = 0;
+  /// What every worker must do once after the last task, if anything.
+  virtual bool closing_task(Task& /*task*/) const { return false; }
 };
 
 }  // namespace tokenloom

@@ -27,6 +27,22 @@ void add_example_lines(const JobOptions& options, const Counts& counts, std::vec
                                    " replaced, ", percent(counts[Counter::kept_tokens], chosen), " kept")});
 }
 
+void add_training_lines(const TrainOptions& options, const Counts& counts, std::vector<SummaryLine>& lines) {
+  lines.push_back({"Words", concat(grouped(counts[Counter::words]), ", ",
+                                   grouped(counts[Counter::distinct_words]), " distinct")});
+  const std::uint64_t size = counts[Counter::vocabulary_entries];
+  std::string vocabulary =
+      concat(grouped(size), " entries, with ", counted(counts[Counter::merges], "merge"));
+  if (size < options.vocab_size) {
+    vocabulary += concat("; short of ", grouped(options.vocab_size), ", as no other pair occurs ",
+                         counted(std::max<std::uint64_t>(options.min_frequency, 1), "time"));
+  } else if (size > options.vocab_size) {
+    vocabulary += "; the special tokens and the bytes are never cut";
+  }
+  lines.push_back({"Vocabulary", vocabulary});
+  lines.push_back({"Special", options.special_tokens.empty() ? "none" : join(options.special_tokens, " ")});
+}
+
 std::string describe_dropped(const Counts& counts) {
   std::vector<std::string> parts;
   const auto add = [&](Counter counter, std::string_view noun, const std::string& reason) {
@@ -41,11 +57,11 @@ std::string describe_dropped(const Counts& counts) {
 
 }  // namespace
 
-std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer& tokenizer,
+std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer* tokenizer,
                                    const Outcome& outcome) {
   const Counts& counts = outcome.counts;
   std::vector<SummaryLine> lines;
-  lines.push_back({"Tokenizer", tokenizer.description()});
+  if (tokenizer != nullptr) lines.push_back({"Tokenizer", tokenizer->description()});
   lines.push_back(
       {"Input", concat(counted(outcome.inputs.size(), "file"), ", ", total_size(outcome.inputs))});
   std::string documents = grouped(counts[Counter::documents]);
@@ -53,16 +69,22 @@ std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer& t
     documents += concat(" (", grouped(counts[Counter::empty_documents]), " empty)");
   if (options.corpus.sentences) documents += ", with " + counted(counts[Counter::sequences], "sentence");
   lines.push_back({"Documents", documents});
-  lines.push_back(
-      {"Tokens", concat(grouped(counts[Counter::tokens]), ", ",
-                        percent(counts[Counter::unknown_tokens], counts[Counter::tokens], 3), " unknown")});
+  if (options.kind == JobKind::train) {
+    add_training_lines(options.train, counts, lines);
+  } else {
+    lines.push_back(
+        {"Tokens", concat(grouped(counts[Counter::tokens]), ", ",
+                          percent(counts[Counter::unknown_tokens], counts[Counter::tokens], 3), " unknown")});
+  }
   if (options.makes_examples()) add_example_lines(options, counts, lines);
   lines.push_back({"Dropped", describe_dropped(counts)});
   if (!outcome.first_bad_record.empty()) lines.push_back({"First bad", outcome.first_bad_record});
   if (options.writes_files()) {
-    const std::string place = options.makes_examples()
-                                  ? concat(options.output, ", ", counted(outcome.files.size(), "shard"))
-                                  : options.output + ".bin, .idx and .json";
+    const std::string place =
+        options.writes_folder()
+            ? concat(options.output, ", ",
+                     counted(outcome.files.size(), options.makes_examples() ? "shard" : "file"))
+            : options.output + ".bin, .idx and .json";
     lines.push_back({"Output", concat(place, ", ", total_size(outcome.files),
                                       outcome.already_done ? ", already complete" : "")});
   }

@@ -13,7 +13,7 @@ struct SummaryLine {
 };
 
 /// A run's outcome for people. The lines may quote the input, so hosts must show them as plain text.
-std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer& tokenizer,
+std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer* tokenizer,
                                    const Outcome& outcome);
 
 }  // namespace tokenloom

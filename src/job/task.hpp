@@ -8,6 +8,7 @@
 #include "dataset/plan.hpp"
 #include "format/format.hpp"
 #include "store/token_batch.hpp"
+#include "train/word_counts.hpp"
 
 namespace tokenloom {
 
@@ -20,7 +21,7 @@ struct TaskPlace {
 /// A unit of work that carries all its data, so a Worker needs no file and no shared state. Reuse it, for its
 /// buffers.
 struct Task {
-  enum class Kind : std::uint8_t { nothing, text, json_lines, tokens, rows };
+  enum class Kind : std::uint8_t { nothing, text, json_lines, tokens, rows, drain };
 
   Kind kind = Kind::nothing;
   TaskPlace place;
@@ -37,6 +38,7 @@ struct Result {
   TokenBatch tokens;
   Bytes printed;  ///< For standard output.
   std::vector<Piece> pieces;
+  WordCounts words;  ///< Now and then, all that the worker has counted since it last said.
 };
 
 }  // namespace tokenloom

@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "corpus/lines.hpp"
 #include "corpus/text_parser.hpp"
+#include "corpus/whole_lines.hpp"
 #include "format/id_lines.hpp"
 
 namespace tokenloom {
@@ -22,11 +23,13 @@ void Worker::run(Task& task, Result& result) {
   result.counts = {};
   result.tokens.clear();
   result.printed.clear();
+  result.words = {};
   switch (task.kind) {
     case Task::Kind::nothing:
       return;
     case Task::Kind::text:
     case Task::Kind::json_lines:
+      if (options_.kind == JobKind::train) return count_words(task, result);
       read_block(task, result);
       return use_tokens(result);
     case Task::Kind::tokens:
@@ -34,6 +37,9 @@ void Worker::run(Task& task, Result& result) {
       return use_tokens(result);
     case Task::Kind::rows:
       return render_rows(task.rows, result);
+    case Task::Kind::drain:
+      if (counter_) counter_->drain(result.words);
+      return;
   }
 }
 
@@ -52,6 +58,21 @@ void Worker::read_block(Task& task, Result& result) {
   if (!encoder_) encoder_.emplace(tokenizer_);
   encoder_->encode(documents_.texts, result.tokens.sequences);
   result.tokens.document_sizes.swap(documents_.document_sizes);
+}
+
+void Worker::count_words(Task& task, Result& result) {
+  unify_line_ends(task.block);
+  documents_.clear();
+  DocumentBuilder builder(documents_, std::nullopt);
+  const TextBatch& texts = documents_.texts;
+  result.report = task.kind == Task::Kind::text ? take_whole_lines(task.block, documents_.texts)
+                                                : json_lines_.parse(task.block, builder);
+  result.counts[Counter::documents] = std::max(texts.size(), documents_.document_sizes.size());
+  result.counts[Counter::bad_records] = result.report.bad_records;
+  result.counts[Counter::text_bytes] = texts.bytes.size();
+  if (!counter_) counter_ = std::make_unique<WordCounter>();
+  counter_->count(texts);
+  if (counter_->is_full()) counter_->drain(result.words);
 }
 
 void Worker::use_tokens(Result& result) {

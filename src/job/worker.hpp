@@ -7,11 +7,12 @@
 #include "job/job_options.hpp"
 #include "job/task.hpp"
 #include "tokenizer/encoder.hpp"
+#include "train/word_counter.hpp"
 
 namespace tokenloom {
 
 /// Does a job's tasks. A result depends on its task alone, never on which worker did it or on what it did
-/// before. Each thread needs its own.
+/// before, except that word counts are held back and handed on in bulk. Each thread needs its own.
 class Worker {
  public:
   Worker(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer);
@@ -21,6 +22,7 @@ class Worker {
 
  private:
   void read_block(Task& task, Result& result);
+  void count_words(Task& task, Result& result);
   void use_tokens(Result& result);
   void print_texts(Result& result);
   void render_rows(const RowBatch& rows, Result& result);
@@ -31,6 +33,7 @@ class Worker {
   JsonLinesParser json_lines_;
   DocumentBatch documents_;
   std::optional<Encoder> encoder_;
+  std::unique_ptr<WordCounter> counter_;
   std::unique_ptr<Objective> objective_;
   std::unique_ptr<Format> format_;
   Columns columns_;

@@ -1,0 +1,80 @@
+// The scanner's chunks are counted as they are, in the encoder's way: short loops without branches, with all
+// of a slab's lines fetched ahead. Only when the counts are handed on is each distinct chunk split into
+// words.
+
+#include "train/word_counter.hpp"
+
+#include "tokenizer/stages/pre_tokenizer.hpp"
+
+namespace tokenloom {
+
+void WordCounter::count(const TextBatch& texts) {
+  if (texts.bytes.empty()) return;
+  chunks_until_.resize(texts.size());
+  for (scan_.start(texts); !scan_.finished();) {
+    scan_.advance(CutRule::gpt2, chunks_until_.data());
+    count_slab();
+  }
+}
+
+void WordCounter::count_slab() {
+  const std::size_t count = scan_.chunk_count;
+  const char* const bytes = scan_.texts->bytes.data();
+  const std::uint32_t* const ends = scan_.ends;
+  const auto chunk_at = [&](std::size_t index) {
+    return std::string_view(bytes + scan_.begins[index], ends[index] - scan_.begins[index]);
+  };
+  chunks_.make_room(count);
+  const WordTable::Index line_of = chunks_.index();
+
+  std::size_t long_count = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::string_view chunk = chunk_at(index);
+    const ChunkKey key = ChunkKey::of_short(chunk.data(), chunk.size());
+    keys_[index] = key;
+    __builtin_prefetch(lines_[index] = line_of(key));
+    set_aside_[long_count] = static_cast<std::uint16_t>(index);
+    long_count += chunk.size() > ChunkKey::max_short_bytes;
+  }
+  for (const std::size_t index : std::span(set_aside_.data(), long_count)) {
+    keys_[index] = ChunkKey::of_long(chunk_at(index));
+    __builtin_prefetch(lines_[index] = line_of(keys_[index]));
+  }
+
+  // A long chunk's key is only a hash, so it takes the slow way, with the new and the displaced.
+  std::size_t slow_count = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    const ChunkKey key = keys_[index];
+    WordTable::Line& line = *lines_[index];
+    WordTable::Entry& entry = line[line[1].key.difference(key) == 0];
+    const std::size_t hit = (entry.key.difference(key) | std::uint64_t{(key.low & 0xFF) == 0}) == 0;
+    entry.count += hit;
+    set_aside_[slow_count] = static_cast<std::uint16_t>(index);
+    slow_count += 1 - hit;
+  }
+  for (const std::size_t index : std::span(set_aside_.data(), slow_count))
+    chunks_.add(keys_[index], chunk_at(index), 1);
+}
+
+bool WordCounter::is_full() const {
+  return chunks_.size() > 900'000 || chunks_.byte_count() > std::uint64_t{48} << 20;
+}
+
+void WordCounter::drain(WordCounts& out) {
+  chunks_.move_to(out);
+  // Words lie end to end just as their chunks do, so only the ends and counts change.
+  Buffer<std::uint32_t> ends;
+  Buffer<std::uint64_t> counts;
+  ends.reserve(out.size() * 2);
+  counts.reserve(out.size() * 2);
+  for (std::size_t index = 0; index < out.size(); ++index) {
+    for (std::string_view rest = out.words[index]; !take_word(SplitPattern::gpt2, rest).empty();) {
+      ends.push_back(out.words.ends[index] - static_cast<std::uint32_t>(rest.size()));
+      counts.push_back(out.counts[index]);
+    }
+  }
+  out.words.ends.swap(ends);
+  out.counts.swap(counts);
+}
+
+}  // namespace tokenloom

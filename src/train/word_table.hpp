@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "tokenizer/engine/word_cache.hpp"
+#include "train/word_counts.hpp"
+
+namespace tokenloom {
+
+/// Counts strings exactly. It has the keys and the two-entry lines of the encoder's cache, but forgets
+/// nothing: an entry whose line is full goes to the next with room. A short string lives in its key alone.
+class WordTable {
+ public:
+  struct Entry {
+    ChunkKey key;  ///< All zeros while empty.
+    std::uint64_t count;
+    std::uint64_t offset;  ///< Of a long string's bytes.
+  };
+  using Line = std::array<Entry, 2>;
+
+  /// Finds a key's first line. A copy in a local variable stays in registers, and is valid until `make_room`.
+  struct Index {
+    Line* operator()(const ChunkKey& key) const {
+      return lines + static_cast<std::size_t>(key.hash() >> shift);
+    }
+
+    Line* lines;
+    unsigned shift;
+  };
+
+  WordTable() { resize(first_lines); }
+
+  std::size_t size() const { return size_; }
+  /// Of the distinct strings, end to end.
+  std::uint64_t byte_count() const { return byte_count_; }
+  Index index() { return index_; }
+
+  /// Call before adding up to `count` new strings.
+  void make_room(std::size_t count);
+  /// `key` is that of `word`, which is UTF-8 and not empty.
+  void add(const ChunkKey& key, std::string_view word, std::uint64_t count);
+  void add(const WordCounts& words);
+  /// Replaces `out` with the table's contents, which must be under 4 GiB, and empties the table.
+  void move_to(WordCounts& out);
+
+ private:
+  static constexpr std::size_t first_lines = 1024;
+
+  void resize(std::size_t line_count);
+  /// The first entry on `key`'s path that is empty or `matches`.
+  template <typename Matches>
+  Entry& probe(const ChunkKey& key, const Matches& matches);
+
+  Buffer<Line> lines_;
+  Index index_{};
+  Bytes long_words_;
+  std::size_t size_ = 0;
+  std::uint64_t byte_count_ = 0;
+};
+
+}  // namespace tokenloom
