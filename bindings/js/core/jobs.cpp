@@ -102,6 +102,22 @@ void commit(JobHandle& handle, const val& result) {
   handle.job.commit(local.result);
 }
 
+/// For each of the other workers, if the stage has one.
+val closing_task(JobHandle& handle) {
+  Task task;
+  if (!handle.job.closing_task(task)) return {};
+  wire::pack(task, handle.local.message);
+  return byte_view(bytes_of(handle.local.message));
+}
+
+void close_own(JobHandle& handle) {
+  Task task;
+  Result result;
+  if (!handle.job.closing_task(task)) return;
+  handle.local.worker.run(task, result);
+  handle.job.commit(result);
+}
+
 val progress(JobHandle& handle) {
   const Progress& progress = handle.job.progress();
   val object = val::object();
@@ -118,7 +134,7 @@ std::string report(JobHandle& handle) {
   writer.root().text("manifest", handle.job.manifest());
   writer.root().flag("alreadyDone", outcome.already_done);
   const JsonNode lines = writer.root().array("summary");
-  for (const SummaryLine& line : summarize(handle.setup.options, *handle.setup.tokenizer, outcome)) {
+  for (const SummaryLine& line : summarize(handle.setup.options, handle.setup.tokenizer.get(), outcome)) {
     const JsonNode node = lines.object();
     node.text("label", line.label);
     node.text("text", line.text);
@@ -169,6 +185,8 @@ EMSCRIPTEN_BINDINGS(jobs) {
       .function("commitOwn", guarded<commit_own>)
       .function("nextTask", guarded<next_task>)
       .function("commit", guarded<commit>)
+      .function("closingTask", guarded<closing_task>)
+      .function("closeOwn", guarded<close_own>)
       .function("progress", guarded<progress>)
       .function("report", guarded<report>);
   emscripten::class_<DatasetHandle>("Dataset")

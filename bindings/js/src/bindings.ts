@@ -34,6 +34,8 @@ export interface JobHandle extends Handle {
   commitOwn(): void;
   nextTask(): Uint8Array | undefined;
   commit(result: Uint8Array): void;
+  closingTask(): Uint8Array | undefined;
+  closeOwn(): void;
   progress(): Progress;
   report(): string;
 }
@@ -56,8 +58,8 @@ export interface Bindings {
 
   describeOptions(): string;
   checkOptions(job: string, options: Arguments): void;
-  createWorker(job: string, options: Arguments, tokenizer: TokenizerHandle): WorkerHandle;
-  createJob(job: string, options: Arguments, tokenizer: TokenizerHandle, files: HostCall): JobHandle;
+  createWorker(job: string, options: Arguments, tokenizer: TokenizerHandle | null): WorkerHandle;
+  createJob(job: string, options: Arguments, tokenizer: TokenizerHandle | null, files: HostCall): JobHandle;
   createDataset(job: string, options: Arguments, tokenizer: TokenizerHandle, files: HostCall): DatasetHandle;
 }
 

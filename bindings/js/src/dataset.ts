@@ -1,11 +1,11 @@
 import { refuseUnknown } from "./arguments.js";
 import type { DatasetHandle } from "./bindings.js";
 import { checked, core } from "./core.js";
-import { DocumentStream, type Document } from "./documents.js";
+import { openDocuments, withDocuments, type Document } from "./documents.js";
 import { TokenloomError } from "./errors.js";
 import { lend } from "./file-system.js";
-import { jobOptions, type DatasetName, type JobOptions } from "./generated/options.js";
-import { MemoryFiles } from "./memory-files.js";
+import type { DatasetName, JobOptions } from "./generated/options.js";
+import type { MemoryFiles } from "./memory-files.js";
 import { live } from "./owner.js";
 import { argumentsWith, withTokenizer } from "./setup.js";
 import type { Tokenizer } from "./tokenizer.js";
@@ -106,17 +106,8 @@ export function dataset<Job extends DatasetName, Item = Example>(
   options: DatasetOptions<Job>,
 ): Dataset<Item> {
   const { tokenizer, ...rest } = { ...options };
-  const fixed = { inputs: "documents", inputFormat: "jsonl", output: MemoryFiles.folder };
-  const misplaced = Object.keys(fixed).find((name) => name in rest);
-  if (misplaced)
-    throw new TokenloomError("bad_option", `\`${misplaced}\` is for \`run\`; a dataset has no files`);
-  const all = argumentsWith(tokenizer, job, { ...rest, ...fixed });
-  checked(core.checkOptions(job, all));
-
-  const field =
-    new Map(all).get("text-field") ?? jobOptions[job].find(({ name }) => name === "textField")?.default;
-  const stream = new DocumentStream(documents, String(field));
-  const files = new MemoryFiles(new Map([[fixed.inputs, stream]]));
+  const all = argumentsWith(tokenizer, job, withDocuments(rest));
+  const { stream, files } = openDocuments(job, all, documents);
   try {
     return new Dataset(
       withTokenizer(tokenizer, all, (handle) => core.createDataset(job, all, handle, lend(files))),

@@ -1,5 +1,8 @@
-import { wrongType } from "./errors.js";
-import type { Input } from "./memory-files.js";
+import type { Arguments } from "./arguments.js";
+import { checked, core } from "./core.js";
+import { TokenloomError, wrongType } from "./errors.js";
+import { jobOptions, type JobName } from "./generated/options.js";
+import { MemoryFiles, type Input } from "./memory-files.js";
 import { encoder } from "./text.js";
 
 /** A text, its ready-made sentences, or a record as in a JSON Lines file. */
@@ -63,4 +66,27 @@ export class DocumentStream implements Input {
   release(): void {
     this.#documents.return?.();
   }
+}
+
+const fixed = { inputs: "documents", inputFormat: "jsonl", output: MemoryFiles.folder };
+
+/** Adds the options that make a job read from `openDocuments`. */
+export function withDocuments(options: object): object {
+  const misplaced = Object.keys(fixed).find((name) => name in options);
+  if (misplaced)
+    throw new TokenloomError("bad_option", `\`${misplaced}\` is for \`run\`; this call has no files`);
+  return { ...options, ...fixed };
+}
+
+/** Checks a job's arguments, and makes the documents its one input. */
+export function openDocuments(
+  job: JobName,
+  all: Arguments,
+  documents: Iterable<Document>,
+): { stream: DocumentStream; files: MemoryFiles } {
+  checked(core.checkOptions(job, all));
+  const field =
+    new Map(all).get("text-field") ?? jobOptions[job].find(({ name }) => name === "textField")?.default;
+  const stream = new DocumentStream(documents, String(field));
+  return { stream, files: new MemoryFiles(new Map([[fixed.inputs, stream]])) };
 }

@@ -12,3 +12,4 @@ export type { FileRecord, Manifest, Progress, Report } from "./report.js";
 export { runInMemory, type MemoryReport, type MemoryRunOptions, type RunControls } from "./run-in-memory.js";
 export type { FileContents, TokenizerSource } from "./sources.js";
 export * from "./tokenizer.js";
+export { train, type TrainOptions, type TrainReport } from "./train.js";

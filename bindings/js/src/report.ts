@@ -3,7 +3,7 @@ import { respell } from "./names.js";
 export interface Progress {
   /** "Tokenizing", "Planning", "Writing" and so on. Each starts again from 0. */
   readonly activity: string;
-  /** "bytes", "windows" or "examples". */
+  /** "bytes", "windows", "examples" or "entries". */
   readonly unit: string;
   readonly done: number;
   /** 0 if unknown. */
@@ -23,8 +23,9 @@ export interface Manifest {
   format: "tokenloom";
   version: number;
   job: string;
-  options: Record<string, boolean | number | string | null>;
-  tokenizer: { fingerprint: string; size: number; special_ids: Record<string, number> };
+  options: Record<string, boolean | number | string | string[] | null>;
+  /** `train` has none. */
+  tokenizer?: { fingerprint: string; size: number; special_ids: Record<string, number> };
   inputs: FileRecord[];
   fields?: Record<string, { dtype: string; shape: (number | null)[] }>;
   files: FileRecord[];

@@ -1,10 +1,11 @@
-import { checked, core } from "./core.js";
+import type { JobHandle } from "./bindings.js";
+import { checked, core, init } from "./core.js";
 import { TokenloomError, wrongType } from "./errors.js";
 import { lend } from "./file-system.js";
 import { datasetNames, type JobName, type JobOptions } from "./generated/options.js";
 import { MemoryFile, MemoryFiles, type Input } from "./memory-files.js";
 import { parseReport, type Progress, type Report } from "./report.js";
-import { argumentsWith, withTokenizer } from "./setup.js";
+import { argumentsWith, withTokenizer, type WithTokenizer } from "./setup.js";
 import type { Tokenizer } from "./tokenizer.js";
 
 export interface RunControls {
@@ -14,10 +15,10 @@ export interface RunControls {
 }
 
 export type MemoryRunOptions<Job extends JobName> = RunControls &
-  Omit<JobOptions[Job], "inputs" | "output" | "overwrite" | "tokenizer" | "threads" | "quiet"> & {
+  Omit<JobOptions[Job], "inputs" | "output" | "overwrite" | "tokenizer" | "threads" | "quiet"> &
+  WithTokenizer<Job, Tokenizer> & {
     /** As with the CLI, a file's name gives its format. */
     inputs: Iterable<File>;
-    tokenizer: Tokenizer;
     /** For `encode`: the prefix of a token store's files. Without it the ids are `printed`. */
     output?: string | undefined;
   };
@@ -113,15 +114,27 @@ export async function runInMemory<Job extends JobName>(
   options: MemoryRunOptions<Job>,
 ): Promise<MemoryReport> {
   const { inputs, tokenizer, output, signal, onProgress, ...rest } = { ...options };
+  await init();
   const opened = await openInputs(inputs, signal);
-  const toFolder = (datasetNames as readonly string[]).includes(job);
+  const toFolder = (datasetNames as readonly string[]).includes(job) || job === "train";
   const all = argumentsWith(tokenizer, job, {
     ...rest,
     inputs: [...opened.keys()],
     output: toFolder ? MemoryFiles.folder : output && `${MemoryFiles.folder}/${output.replace(/.*\//, "")}`,
   });
   const files = new MemoryFiles(opened);
-  const handle = withTokenizer(tokenizer, all, (loaded) => core.createJob(job, all, loaded, lend(files)));
+  const handle = tokenizer
+    ? withTokenizer(tokenizer, all, (loaded) => core.createJob(job, all, loaded, lend(files)))
+    : checked(core.createJob(job, all, null, lend(files)));
+  return driveInMemory(handle, files, { signal, onProgress });
+}
+
+/** Takes a job to its end, pausing now and then, and deletes it. */
+export async function driveInMemory(
+  handle: JobHandle,
+  files: MemoryFiles,
+  { signal, onProgress }: RunControls,
+): Promise<MemoryReport> {
   try {
     let pausedAt = performance.now();
     const check = () => {
@@ -137,6 +150,7 @@ export async function runInMemory<Job extends JobName>(
         pausedAt = performance.now();
         check();
       }
+      checked(handle.closeOwn());
       check();
     }
     const printed = files.written.get("-")?.blob() ?? new Blob();

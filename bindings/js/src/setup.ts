@@ -2,11 +2,19 @@ import { isForTokenizer, jobArguments, type Arguments } from "./arguments.js";
 import type { TokenizerHandle } from "./bindings.js";
 import { checked, core } from "./core.js";
 import { wrongType } from "./errors.js";
-import type { JobName } from "./generated/options.js";
+import { jobOptions, type JobName, type JobOptions } from "./generated/options.js";
 import { Tokenizer } from "./tokenizer.js";
 
+/** The `tokenizer` option, which every job but `train` requires. */
+export type WithTokenizer<Job extends JobName, Given> = {
+  tokenizer?: Given | undefined;
+} & ("tokenizer" extends keyof JobOptions[Job] ? { tokenizer: Given } : { tokenizer?: undefined });
+
 /** A job's arguments, with the options that its tokenizer was loaded with, which the manifest records. */
-export function argumentsWith(tokenizer: Tokenizer, job: JobName, options: object): Arguments {
+export function argumentsWith(tokenizer: Tokenizer | undefined, job: JobName, options: object): Arguments {
+  const needsNone =
+    Object.hasOwn(jobOptions, job) && !jobOptions[job].some(({ name }) => name === "tokenizer");
+  if (needsNone && tokenizer === undefined) return jobArguments(job, options);
   if (!(tokenizer instanceof Tokenizer)) {
     throw wrongType("bad_option", "the result of `await Tokenizer.load(…)` for `tokenizer`", tokenizer);
   }

@@ -54,13 +54,23 @@ export class Helpers {
 
   /** The least busy helper, if one has room. Otherwise it starts more, at most doubling their number. */
   free(): ((task: Uint8Array) => Pending) | undefined {
-    if (this.#broken && "error" in this.#broken) throw errorFrom(this.#broken.error);
+    this.#throwIfBroken();
     const ready = this.#helpers.filter((helper) => helper.ready);
     const [helper] = ready.sort((a, b) => a.waiting.length - b.waiting.length);
     if (helper && helper.waiting.length < tasksPerHelper) return (task) => send(helper, task);
     const wanted = Math.min(this.assignment.threads - 1, 2 * ready.length + 3);
     while (this.#helpers.length < wanted) this.#start();
     return undefined;
+  }
+
+  /** Gives the task to every helper that may have done another. */
+  sendToAll(task: Uint8Array): Pending[] {
+    this.#throwIfBroken();
+    return this.#helpers.filter((helper) => helper.ready).map((helper) => send(helper, task));
+  }
+
+  #throwIfBroken(): void {
+    if (this.#broken && "error" in this.#broken) throw errorFrom(this.#broken.error);
   }
 
   async stop(): Promise<void> {

@@ -12,7 +12,7 @@ export interface Assignment {
   module: WebAssembly.Module;
   job: string;
   options: Arguments;
-  tokenizer: TokenizerFiles;
+  tokenizer: TokenizerFiles | undefined;
   threads: number;
   stop: StopFlag;
 }

@@ -8,14 +8,15 @@ import type { JobName, JobOptions } from "../generated/options.js";
 import threadSource from "../generated/thread.js";
 import { parseReport, type Report } from "../report.js";
 import type { RunControls } from "../run-in-memory.js";
-import { argumentsWith } from "../setup.js";
+import { argumentsWith, type WithTokenizer } from "../setup.js";
 import { readSource, type TokenizerSource } from "../sources.js";
 import { Tokenizer } from "../tokenizer.js";
 import { startThread, type Assignment, type FromLeader } from "./messages.js";
 
 export type RunOptions<Job extends JobName> = Omit<JobOptions[Job], "tokenizer"> &
   RunControls &
-  DownloadOptions & { tokenizer: Tokenizer | TokenizerSource };
+  DownloadOptions &
+  WithTokenizer<Job, Tokenizer | TokenizerSource>;
 
 /** Settles only once the thread has ended, so that by then its unfinished files are gone. */
 function lead(assignment: Assignment, { signal, onProgress }: RunControls): Promise<Report> {
@@ -53,13 +54,15 @@ export async function run<Job extends JobName>(job: Job, options: RunOptions<Job
   const all =
     tokenizer instanceof Tokenizer
       ? argumentsWith(tokenizer, job, rest)
-      : jobArguments(job, { ...rest, tokenizer: (tokenizer as unknown) ? "given" : undefined });
+      : jobArguments(job, { ...rest, tokenizer: tokenizer ? "given" : undefined });
   checked(core.checkOptions(job, all));
   signal?.throwIfAborted();
   const files =
     tokenizer instanceof Tokenizer
       ? tokenizer.recipe.files
-      : await readSource(tokenizer, { endpoint, token, signal, onDownload });
+      : tokenizer === undefined
+        ? undefined
+        : await readSource(tokenizer, { endpoint, token, signal, onDownload });
   signal?.throwIfAborted();
   const threads = Number(new Map(all).get("threads") ?? os.availableParallelism());
   const stop = new Int32Array(new SharedArrayBuffer(4));

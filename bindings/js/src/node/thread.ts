@@ -19,7 +19,7 @@ function tell(message: FromLeader | FromHelper, transfer: ArrayBuffer[] = []): v
   port.postMessage(message, transfer);
 }
 
-function help(tokenizer: TokenizerHandle): void {
+function help(tokenizer: TokenizerHandle | null): void {
   const worker = checked(core.createWorker(assignment.job, assignment.options, tokenizer));
   port.on("message", (task: Uint8Array) => {
     try {
@@ -54,9 +54,16 @@ async function runStage(job: JobHandle, helpers: Helpers, advanced: () => void):
       }
     }
   }
+  const closing = checked(job.closingTask());
+  const answers = closing ? helpers.sendToAll(closing) : [];
+  checked(job.closeOwn());
+  for (const answer of answers) {
+    await answer.finished;
+    checked(job.commit(answer.take()));
+  }
 }
 
-async function lead(tokenizer: TokenizerHandle): Promise<void> {
+async function lead(tokenizer: TokenizerHandle | null): Promise<void> {
   const job = checked(
     core.createJob(assignment.job, assignment.options, tokenizer, lend(new Disk(assignment.stop))),
   );
@@ -84,9 +91,9 @@ async function lead(tokenizer: TokenizerHandle): Promise<void> {
 
 try {
   await init({ module: assignment.module });
-  const tokenizer = checked(
-    core.loadTokenizer(assignment.tokenizer, assignment.options.filter(isForTokenizer)),
-  );
+  const tokenizer = assignment.tokenizer
+    ? checked(core.loadTokenizer(assignment.tokenizer, assignment.options.filter(isForTokenizer)))
+    : null;
   if (assignment.role === "helper") help(tokenizer);
   else await lead(tokenizer);
 } catch (error) {
