@@ -30,24 +30,24 @@ void WordCounter::count_slab() {
   std::size_t long_count = 0;
   for (std::size_t index = 0; index < count; ++index) {
     const std::string_view chunk = chunk_at(index);
-    const ChunkKey key = ChunkKey::of_short(chunk.data(), chunk.size());
+    const ShortKey key = ShortKey::of(chunk.data(), chunk.size());
     keys_[index] = key;
     __builtin_prefetch(lines_[index] = line_of(key));
     set_aside_[long_count] = static_cast<std::uint16_t>(index);
-    long_count += chunk.size() > ChunkKey::max_short_bytes;
+    long_count += chunk.size() > ShortKey::max_bytes;
   }
   for (const std::size_t index : std::span(set_aside_.data(), long_count)) {
-    keys_[index] = ChunkKey::of_long(chunk_at(index));
+    keys_[index] = WordTable::key_of(chunk_at(index));
     __builtin_prefetch(lines_[index] = line_of(keys_[index]));
   }
 
   // A long chunk's key is only a hash, so it takes the slow way, with the new and the displaced.
   std::size_t slow_count = 0;
   for (std::size_t index = 0; index < count; ++index) {
-    const ChunkKey key = keys_[index];
+    const ShortKey key = keys_[index];
     WordTable::Line& line = *lines_[index];
     WordTable::Entry& entry = line[line[1].key.difference(key) == 0];
-    const std::size_t hit = (entry.key.difference(key) | std::uint64_t{(key.low & 0xFF) == 0}) == 0;
+    const std::size_t hit = (entry.key.difference(key) | std::uint64_t{WordTable::is_long(key)}) == 0;
     entry.count += hit;
     set_aside_[slow_count] = static_cast<std::uint16_t>(index);
     slow_count += 1 - hit;

@@ -26,7 +26,7 @@ class WordCounter {
   Buffer<std::uint32_t> chunks_until_;
 
   // For each chunk of the slab.
-  std::array<ChunkKey, Scan::slab_bytes> keys_;
+  std::array<ShortKey, Scan::slab_bytes> keys_;
   std::array<WordTable::Line*, Scan::slab_bytes> lines_;
   std::array<std::uint16_t, Scan::slab_bytes + 1> set_aside_;
 };

@@ -5,10 +5,9 @@
 namespace tokenloom {
 namespace {
 
-bool is_empty(const ChunkKey& key) { return key.low == 0; }
-bool is_long(const ChunkKey& key) { return (key.low & 0xFF) == 0; }
+bool is_empty(const ShortKey& key) { return key.low == 0; }
 
-void append_short_word(const ChunkKey& key, Bytes& out) {
+void append_short_word(const ShortKey& key, Bytes& out) {
   const std::array<std::uint64_t, 2> bytes = {~key.low, ~key.high};
   std::memcpy(out.room(sizeof bytes), bytes.data(), sizeof bytes);
   const auto bits = static_cast<std::size_t>(key.high != 0 ? 128 - std::countl_zero(key.high)
@@ -19,7 +18,7 @@ void append_short_word(const ChunkKey& key, Bytes& out) {
 }  // namespace
 
 template <typename Matches>
-WordTable::Entry& WordTable::probe(const ChunkKey& key, const Matches& matches) {
+WordTable::Entry& WordTable::probe(const ShortKey& key, const Matches& matches) {
   for (Line* line = index_(key);; line = line + 1 == lines_.end() ? lines_.begin() : line + 1) {
     for (Entry& entry : *line) {
       if (is_empty(entry.key) || matches(entry)) return entry;
@@ -48,7 +47,7 @@ void WordTable::make_room(std::size_t count) {
     resize(std::max(std::bit_ceil(needed), std::min(lines_.size() * 4, small_lines)));
 }
 
-void WordTable::add(const ChunkKey& key, std::string_view word, std::uint64_t count) {
+void WordTable::add(const ShortKey& key, std::string_view word, std::uint64_t count) {
   Entry& entry = probe(key, [&](const Entry& other) {
     return other.key.difference(key) == 0 &&
            (!is_long(key) || std::memcmp(long_words_.data() + other.offset, word.data(), word.size()) == 0);
@@ -65,11 +64,11 @@ void WordTable::add(const ChunkKey& key, std::string_view word, std::uint64_t co
 void WordTable::add(const WordCounts& words) {
   // All at once: words come in the order of their hashes, and would pile up at the start of a smaller table.
   make_room(words.size());
-  std::array<ChunkKey, 64> keys;
+  std::array<ShortKey, 64> keys;
   for (std::size_t first = 0; first < words.size(); first += keys.size()) {
     const std::size_t count = std::min(keys.size(), words.size() - first);
     for (std::size_t index = 0; index < count; ++index) {
-      keys[index] = ChunkKey::of(words.words[first + index]);
+      keys[index] = key_of(words.words[first + index]);
       __builtin_prefetch(index_(keys[index]));
     }
     for (std::size_t index = 0; index < count; ++index)
@@ -79,7 +78,7 @@ void WordTable::add(const WordCounts& words) {
 
 void WordTable::move_to(WordCounts& out) {
   out.clear();
-  out.words.bytes.reserve(static_cast<std::size_t>(byte_count_) + ChunkKey::max_short_bytes);
+  out.words.bytes.reserve(static_cast<std::size_t>(byte_count_) + ShortKey::max_bytes);
   out.words.ends.reserve(size_);
   out.counts.reserve(size_);
   // Finding a batch of entries first takes no branch, and leaves time for long words' bytes to arrive.

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "tokenizer/engine/word_cache.hpp"
+#include "tokenizer/hash.hpp"
+#include "tokenizer/short_key.hpp"
 #include "train/word_counts.hpp"
 
 namespace tokenloom {
@@ -14,7 +15,7 @@ namespace tokenloom {
 class WordTable {
  public:
   struct Entry {
-    ChunkKey key;  ///< All zeros while empty.
+    ShortKey key;  ///< All zeros while empty.
     std::uint64_t count;
     std::uint64_t offset;  ///< Of a long string's bytes.
   };
@@ -22,13 +23,22 @@ class WordTable {
 
   /// Finds a key's first line. A copy in a local variable stays in registers, and is valid until `make_room`.
   struct Index {
-    Line* operator()(const ChunkKey& key) const {
-      return lines + static_cast<std::size_t>(key.hash() >> shift);
+    Line* operator()(const ShortKey& key) const {
+      return lines +
+             static_cast<std::size_t>((key.low * golden_multiplier + key.high * 0xD6E8FEB86659FD93) >> shift);
     }
 
     Line* lines;
     unsigned shift;
   };
+
+  /// `word` lies in a Buffer. A long one's key is its size and hash, and starts with a zero byte as no short
+  /// one's does.
+  static ShortKey key_of(std::string_view word) {
+    if (word.size() <= ShortKey::max_bytes) return ShortKey::of(word.data(), word.size());
+    return {std::uint64_t{word.size()} << 8, hash_token_bytes(word)};
+  }
+  static bool is_long(const ShortKey& key) { return (key.low & 0xFF) == 0; }
 
   WordTable() { resize(first_lines); }
 
@@ -40,7 +50,7 @@ class WordTable {
   /// Call before adding up to `count` new strings.
   void make_room(std::size_t count);
   /// `key` is that of `word`, which is UTF-8 and not empty.
-  void add(const ChunkKey& key, std::string_view word, std::uint64_t count);
+  void add(const ShortKey& key, std::string_view word, std::uint64_t count);
   void add(const WordCounts& words);
   /// Replaces `out` with the table's contents, which must be under 4 GiB, and empties the table.
   void move_to(WordCounts& out);
@@ -51,7 +61,7 @@ class WordTable {
   void resize(std::size_t line_count);
   /// The first entry on `key`'s path that is empty or `matches`.
   template <typename Matches>
-  Entry& probe(const ChunkKey& key, const Matches& matches);
+  Entry& probe(const ShortKey& key, const Matches& matches);
 
   Buffer<Line> lines_;
   Index index_{};
