@@ -11,6 +11,7 @@
 #include "native/hub.hpp"
 #include "native/ordered_map.hpp"
 #include "native/posix_file_system.hpp"
+#include "native/sqlite.hpp"
 
 namespace tokenloom {
 
@@ -65,7 +66,7 @@ void close_stage(const Job& job, std::vector<std::unique_ptr<Worker>>& workers, 
 Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
                 const std::function<void(const Progress&)>& report) {
   PosixFileSystem files;
-  Job job(options, tokenizer, files);
+  Job job(options, tokenizer, files, make_sqlite_database);
   std::vector<std::unique_ptr<Worker>> workers(thread_count(options));
   while (job.next_stage()) {
     report(job.progress());

@@ -26,6 +26,12 @@ constexpr std::array<Command, job_names.size()> commands = {{
     {"Make masked sentence pairs for BERT-style training", "INPUT... --tokenizer T --output DIR",
      "  tokenloom mlm corpus.jsonl --tokenizer google-bert/bert-base-uncased --output shards\n"
      "  tokenloom mlm books/ --tokenizer vocab.txt --output shards --mask word --max-length 128\n"},
+    {"Pack documents into rows for GPT-style training", "INPUT... --tokenizer T --output DIR",
+     "  tokenloom causal corpus.jsonl --tokenizer openai-community/gpt2 --output shards\n"
+     "  tokenloom causal web/ --tokenizer tokenizer.json --output shards --packing best-fit --format npy\n"},
+    {"Make conversations with a loss on the responses", "INPUT... --tokenizer T --output DIR",
+     "  tokenloom dialogue chats.tsv --tokenizer openai-community/gpt2 --output shards\n"
+     "  tokenloom dialogue chats.jsonl --text-field turns --tokenizer tokenizer.json --output shards\n"},
 }};
 
 const Command& command_of(JobKind kind) { return commands.at(static_cast<std::size_t>(kind)); }

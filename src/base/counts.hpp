@@ -30,6 +30,14 @@ enum class Counter : std::uint8_t {
   kept_tokens,
   truncated_examples,
   truncated_tokens,
+  blank_lines,
+  header_rows,
+  learned_tokens,
+  short_documents,
+  long_documents,
+  dropped_responses,
+  validation_documents,
+  validation_examples,
 };
 
 /// The counters as the manifest spells them, in their order.
@@ -42,6 +50,14 @@ inline constexpr auto counter_names = std::to_array<std::string_view>({
     "example_tokens",   "chosen_tokens", "masked_tokens",
     "replaced_tokens",  "kept_tokens",   "truncated_examples",
     "truncated_tokens",
+    "blank_lines",
+    "header_rows",
+    "learned_tokens",
+    "short_documents",
+    "long_documents",
+    "dropped_responses",
+    "validation_documents",
+    "validation_examples",
 });
 
 inline std::string_view name_of(Counter counter) {

@@ -43,6 +43,10 @@ std::string join_path(std::string_view folder, std::string_view name) {
 
 std::string base_name(std::string_view path) { return std::string(path.substr(path.rfind('/') + 1)); }
 
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && !name.starts_with('.') && name.find_first_of({"/\0", 2}) == std::string_view::npos;
+}
+
 std::string parent_folder(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   if (slash == std::string_view::npos) return ".";

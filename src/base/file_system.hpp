@@ -88,6 +88,8 @@ Checksum checksum_of_file(FileSystem& files, const std::string& path);
 
 std::string join_path(std::string_view folder, std::string_view name);
 std::string base_name(std::string_view path);
+/// Whether it names a visible file and no folder.
+bool is_plain_name(std::string_view name);
 /// "." for a bare name.
 std::string parent_folder(std::string_view path);
 

@@ -67,6 +67,9 @@ void JsonNode::text(std::string_view key, std::string_view value) const {
 void JsonNode::count(std::string_view key, std::uint64_t value) const {
   add(key, yyjson_mut_uint(document_, value));
 }
+void JsonNode::integer(std::string_view key, std::int64_t value) const {
+  add(key, yyjson_mut_sint(document_, value));
+}
 void JsonNode::number(std::string_view key, double value) const {
   add(key, yyjson_mut_real(document_, value));
 }

@@ -84,6 +84,7 @@ class JsonNode {
   /// Bytes that are not UTF-8, as a file's name may hold, become "?".
   void text(std::string_view key, std::string_view value) const;
   void count(std::string_view key, std::uint64_t value) const;
+  void integer(std::string_view key, std::int64_t value) const;
   void number(std::string_view key, double value) const;
   void flag(std::string_view key, bool value) const;
   void null(std::string_view key) const;

@@ -10,7 +10,14 @@ namespace tokenloom {
 
 /// Keeps the streams of different decisions apart. The numbers decide output bytes: never reuse or change
 /// one.
-enum class Purpose : std::uint8_t { deal_extents = 1, pair = 2, shuffle = 3, mask = 4 };
+enum class Purpose : std::uint8_t {
+  deal_extents = 1,
+  pair = 2,
+  shuffle = 3,
+  mask = 4,
+  pack = 5,
+  hold_out = 6
+};
 
 /// A probability as an integer threshold, so that drawing needs no floating point.
 class Chance {

@@ -15,12 +15,37 @@ void DocumentBuilder::begin() {
 void DocumentBuilder::discard() {
   batch_.texts.bytes.resize(first_byte_);
   batch_.texts.ends.resize(first_text_);
+  if (holds_turns_) batch_.weights.resize(first_text_);
+}
+
+void DocumentBuilder::add_turn(std::string_view turn, float weight) {
+  turn = unicode::trim(turn);
+  char* out = room(turn.size());
+  bool after_space = false;
+  for (const char *at = turn.data(), *end = at + turn.size(); at != end;) {
+    const auto [code_point, size] = unicode::decode(at);
+    const bool is_space = unicode::is_trimmed_space(code_point);
+    // Most text is ASCII, where nothing should branch on where the spaces fall.
+    if (size == 1 || is_space) [[likely]] {
+      *out = is_space ? ' ' : *at;
+      out += is_space && after_space ? 0 : 1;
+    } else {
+      out = std::copy_n(at, size, out);
+    }
+    after_space = is_space;
+    at += size;
+  }
+  batch_.texts.bytes.set_end(out);
+  batch_.texts.end_text();
+  batch_.weights.push_back(weight);
 }
 
 void DocumentBuilder::add_sentence(std::string_view sentence) {
   if (sentence.empty()) return;
+  if (holds_turns_) return add_turn(sentence, 1);
   Bytes& bytes = batch_.texts.bytes;
-  if (bytes.size() > first_byte_ && !unicode::is_trimmed_space(unicode::decode(sentence.data()).code_point) &&
+  if (rule_ != SentenceRule::given && bytes.size() > first_byte_ &&
+      !unicode::is_trimmed_space(unicode::decode(sentence.data()).code_point) &&
       !unicode::is_trimmed_space(unicode::decode_before(bytes.end()).code_point)) {
     bytes.push_back(' ');
   }
@@ -51,7 +76,13 @@ void DocumentBuilder::end_document() {
   TextBatch& texts = batch_.texts;
   const std::string_view text = bytes_of(texts.bytes).substr(first_byte_);
   if (texts.size() == first_text_ && !text.empty()) {
-    if (!rule_) {
+    if (holds_turns_) {
+      const std::string lines(text);
+      discard();
+      each_line(lines, [&](std::string_view line) {
+        if (!is_blank(line)) add_turn(line, 1);
+      });
+    } else if (!rule_ || rule_ == SentenceRule::given) {
       texts.end_text();
     } else if (rule_ == SentenceRule::line) {
       cut_at_line_ends();

@@ -8,19 +8,31 @@
 
 namespace tokenloom {
 
-enum class InputFormat : std::uint8_t { text, jsonl };
+enum class InputFormat : std::uint8_t { text, jsonl, tsv };
 enum class DocumentEnd : std::uint8_t { blank_line, line, file };
-enum class SentenceRule : std::uint8_t { automatic, line, split };
+enum class SentenceRule : std::uint8_t { automatic, line, split, given };
+enum class Turns : std::uint8_t { multi, single };
+
+/// How a table's line becomes a dialogue.
+struct TurnRules {
+  Turns count = Turns::multi;
+  std::optional<bool> weighted{};
+};
+
+/// What a job makes of its records, which decides the options that it takes.
+enum class Records : std::uint8_t { documents, documents_or_pairs, dialogues };
 
 struct CorpusOptions {
+  Records records = Records::documents;  ///< Set by the job, not by an option.
   std::optional<InputFormat> input_format{};
   std::string text_field = "text";
   DocumentEnd documents = DocumentEnd::blank_line;
   std::optional<SentenceRule> sentences{};  ///< Unset keeps each document whole.
+  std::optional<bool> header{};
   bool skip_bad_records = false;
 
   void declare(OptionTable& table);
-  /// How documents of this format are cut: `line`, `split`, or not at all.
+  /// How documents of this format are cut: by any rule but `automatic`, or not at all.
   std::optional<SentenceRule> sentence_rule(InputFormat format) const;
   /// From the option, else from the file's name. Refuses a name that stands for a format that we do not read.
   InputFormat format_of(const std::string& path) const;

@@ -3,15 +3,31 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/concat.hpp"
+#include "base/error.hpp"
+#include "base/figures.hpp"
 #include "base/random.hpp"
 
 namespace tokenloom {
+namespace {
+
+[[noreturn]] void refuse_empty_dataset(const Counts& skipped) {
+  const std::uint64_t too_long = skipped[Counter::long_documents];
+  throw Error(ErrorCode::bad_input,
+              too_long > 0 ? concat("there are no examples: ", counted(too_long, "record"),
+                                    " did not fit; raise --max-length")
+                           : "there are no examples: no record has both a context and a response to learn");
+}
+
+}  // namespace
 
 Dataset::Dataset(const TokenStore& store, const Objective& objective, const DatasetOptions& options)
     : store_(store),
       objective_(objective),
-      shuffle_seed_(options.shuffle ? std::optional(options.seed) : std::nullopt),
+      shuffle_seed_(options.shuffle_seed()),
       shares_(deal_windows(store, options.window_tokens, shuffle_seed_)) {
+  if (store.token_count() == 0)
+    throw Error(ErrorCode::bad_input, "the input has no text, so there are no examples");
   objective.check(store);
 }
 
@@ -36,6 +52,8 @@ bool Dataset::count_next_window() {
   if (counted_windows() == window_count()) return false;
   plan_window(counted_windows());
   first_examples_.push_back(size() + plan_.rows.size());
+  skipped_ += plan_.skipped;
+  if (counted_windows() == window_count() && size() == 0) refuse_empty_dataset(skipped_);
   return true;
 }
 
@@ -51,6 +69,7 @@ void Dataset::gather(std::uint64_t first, std::uint64_t count, RowBatch& batch) 
   const std::size_t id_bytes = store_.id_bytes();
   // Shuffled rows point all over the window. Separate loops let the cache misses of each overlap.
   for (const PlanRow& row : rows) batch.plan.add(row, plan_.ranges_of(row));
+  for (PlanRow& row : batch.plan.rows) row.number = first++;
   const auto bytes_in = [&](const TokenRange& range) {
     return std::string_view(ids + range.start * id_bytes, range.length * id_bytes);
   };

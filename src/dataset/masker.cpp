@@ -23,30 +23,54 @@ void visit_at_random(std::uint32_t count, Buffer<std::uint32_t>& scratch, Random
   }
 }
 
+std::vector<Chance> span_chances(const SpanRules& rules) {
+  std::vector<double> sums;
+  double total = 0;
+  double going_on = 1;
+  for (std::uint32_t words = 1; words <= rules.most_words; ++words) {
+    if (rules.lengths == SpanLengths::geometric) {
+      total += going_on * (words < rules.most_words ? 0.2 : 1);
+      going_on *= 0.8;
+    } else {
+      total += 1.0 / (rules.lengths == SpanLengths::shorter ? words : rules.most_words + 1 - words);
+    }
+    sums.push_back(total);
+  }
+  std::vector<Chance> chances;
+  chances.reserve(sums.size());
+  for (const double sum : sums) chances.emplace_back(sum / total);
+  return chances;
+}
+
 }  // namespace
 
 Masker::Masker(std::shared_ptr<const Tokenizer> tokenizer, MaskUnit unit, double probability,
-               std::uint32_t max_predictions)
+               std::uint32_t max_predictions, const SpanRules& spans)
     : tokenizer_(std::move(tokenizer)),
       mask_id_(tokenizer_->role(Role::mask)),
       probability_(probability),
       max_predictions_(max_predictions) {
   if (tokenizer_->ordinary_ids().empty())
     throw Error(ErrorCode::bad_tokenizer, "the vocabulary has only special tokens");
-  if (unit == MaskUnit::word) word_finder_.emplace(tokenizer_);
+  if (unit != MaskUnit::token) word_finder_.emplace(tokenizer_);
+  if (unit == MaskUnit::ngram) span_chances_ = span_chances(spans);
 }
 
-void Masker::mask(Example& example, Random& random, Counts& counts) {
+void Masker::mask(Example& example, Random& random, Counts& counts,
+                  std::span<const std::uint32_t> continuations) {
   const std::span<const TokenId> ids = example.ids;
   // rint takes halves to even, as Python's round does.
   const auto wanted = static_cast<std::uint32_t>(std::rint(static_cast<double>(ids.size()) * probability_));
   const std::uint32_t quota = std::min(max_predictions_, std::max(1U, wanted));
-  if (quota == 0) return;
+  if (quota == 0 || (probability_ == 0 && !span_chances_.empty())) return;
   chosen_.assign((ids.size() + 63) / 64, 0);
   if (word_finder_) {
     word_starts_.clear();
     word_finder_->find(ids, 0, word_starts_);
-    choose_words(ids, quota, random);
+    if (!continuations.empty()) join_words(ids, continuations);
+    word_starts_.push_back(example.length());
+    split_long_words(quota);
+    span_chances_.empty() ? choose_words(ids, quota, random) : choose_spans(ids, quota, random);
   } else {
     choose_tokens(ids, quota, random);
   }
@@ -59,6 +83,14 @@ void Masker::choose_tokens(std::span<const TokenId> ids, std::uint32_t quota, Ra
     choose(position);
     return --quota > 0;
   });
+}
+
+void Masker::join_words(std::span<const TokenId> ids, std::span<const std::uint32_t> continuations) {
+  const auto joined = std::ranges::remove_if(word_starts_, [&](std::uint32_t start) {
+    return start > 0 && std::ranges::binary_search(continuations, start) &&
+           !tokenizer_->is_special(ids[start - 1]) && !tokenizer_->is_special(ids[start]);
+  });
+  word_starts_.set_end(joined.begin());
 }
 
 // A word that could never fit is split into its tokens. Otherwise text with long words would be masked too
@@ -81,8 +113,6 @@ void Masker::split_long_words(std::uint32_t longest) {
 }
 
 void Masker::choose_words(std::span<const TokenId> ids, std::uint32_t quota, Random& random) {
-  word_starts_.push_back(static_cast<std::uint32_t>(ids.size()));
-  split_long_words(quota);
   visit_at_random(static_cast<std::uint32_t>(word_starts_.size() - 1), unvisited_, random,
                   [&](std::uint32_t word) {
                     const std::uint32_t start = word_starts_[word];
@@ -92,6 +122,26 @@ void Masker::choose_words(std::span<const TokenId> ids, std::uint32_t quota, Ran
                     quota -= end - start;
                     return quota > 0;
                   });
+}
+
+// A span ends before a special token, so it stays in its segment. It is shortened to fit the quota, and
+// passed over if it meets an earlier one.
+void Masker::choose_spans(std::span<const TokenId> ids, std::uint32_t quota, Random& random) {
+  const auto word_count = static_cast<std::uint32_t>(word_starts_.size() - 1);
+  visit_at_random(word_count, unvisited_, random, [&](std::uint32_t first) {
+    const std::uint64_t bits = random.next();
+    const std::uint32_t start = word_starts_[first];
+    std::uint32_t end = start;
+    for (std::uint32_t word = first; word < word_count; ++word) {
+      if (word_starts_[word + 1] - start > quota || tokenizer_->is_special(ids[end])) break;
+      if (is_chosen(end)) return true;
+      end = word_starts_[word + 1];
+      if (span_chances_[word - first].covers(bits)) break;
+    }
+    for (std::uint32_t position = start; position < end; ++position) choose(position);
+    quota -= end - start;
+    return quota > 0;
+  });
 }
 
 void Masker::replace_chosen(Example& example, Random& random, Counts& counts) const {

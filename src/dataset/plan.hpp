@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/buffer.hpp"
+#include "base/counts.hpp"
 
 namespace tokenloom {
 
@@ -11,12 +12,14 @@ namespace tokenloom {
 struct TokenRange {
   std::uint64_t start = 0;
   std::uint32_t length = 0;
+  std::uint32_t note = 0;  ///< From an objective's planning to its rendering.
 };
 
 /// What an example is made from, less its tokens.
 struct PlanRow {
-  std::uint64_t key =
-      0;  ///< Seeds the draws of rendering, so they do not depend on where the shuffle puts the row.
+  /// Seeds the draws of rendering, so they do not depend on where the shuffle puts the row.
+  std::uint64_t key = 0;
+  std::uint64_t number = 0;  ///< Its place in the dataset, once it is gathered.
   std::uint32_t first_range = 0;
   std::uint32_t range_count = 0;
   std::uint32_t label = 0;
@@ -27,6 +30,7 @@ struct PlanRow {
 struct Plan {
   Buffer<PlanRow> rows;
   Buffer<TokenRange> ranges;
+  Counts skipped;  ///< What the window holds that is in no row.
 
   void add(PlanRow row, std::span<const TokenRange> row_ranges) {
     if (ranges.size() > UINT32_MAX - row_ranges.size()) throw std::bad_alloc();
@@ -41,6 +45,7 @@ struct Plan {
   void clear() {
     rows.clear();
     ranges.clear();
+    skipped = {};
   }
 };
 

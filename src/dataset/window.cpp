@@ -43,7 +43,7 @@ std::vector<WindowShare> deal_windows(const TokenStore& store, std::uint32_t win
   std::vector<WindowShare> shares(static_cast<std::size_t>(divide_up(store.token_count(), window_tokens)));
   std::uint64_t dealt = 0;
   for (const std::size_t index : order) {
-    const std::uint64_t middle = dealt + extents[index].token_count / 2;
+    const std::uint64_t middle = std::min(dealt + extents[index].token_count / 2, store.token_count() - 1);
     shares[static_cast<std::size_t>(middle / divide_up(store.token_count(), shares.size()))]
         .extents.push_back(index);
     dealt += extents[index].token_count;
@@ -61,10 +61,12 @@ void Window::load(const TokenStore& store, const WindowShare& share) {
   passages_.clear();
   ids_.clear();
   starts_.clear();
-  // Passages point into starts_, which therefore must not move.
+  weights_.clear();
+  // Passages point into starts_ and weights_, which therefore must not move.
   std::size_t start_count = 0;
   for (const std::size_t index : extents_) start_count += store.extents()[index].sequence_count + 1;
   starts_.reserve(start_count);
+  if (store.has_weights()) weights_.reserve(start_count);
 
   std::uint64_t token_count = 0;
   for (const std::size_t index : extents_) {
@@ -78,6 +80,8 @@ void Window::load(const TokenStore& store, const WindowShare& share) {
 void Window::add_extent(const Extent& extent, std::uint64_t origin, bool borrowed) {
   std::uint32_t* starts = starts_.extend(extent.sequence_count + 1);
   store_->read_entries(extent, starts);
+  float* weights = store_->has_weights() ? weights_.extend(extent.sequence_count) : nullptr;
+  if (weights != nullptr) store_->read_weights(extent, weights);
   std::uint64_t document = extent.first_document;
   std::uint32_t offset = 0;
   for (std::uint32_t sequence = 0; sequence < extent.sequence_count;) {
@@ -85,8 +89,8 @@ void Window::add_extent(const Extent& extent, std::uint64_t origin, bool borrowe
     do {
       offset += std::exchange(starts[sequence], offset) & ~TokenStore::starts_document;
     } while (++sequence < extent.sequence_count && starts[sequence] < TokenStore::starts_document);
-    passages_.push_back(
-        {document++, extent.first_sequence + first, origin, starts + first, sequence - first, borrowed});
+    passages_.push_back({document++, extent.first_sequence + first, origin, starts + first, sequence - first,
+                         borrowed, weights != nullptr ? weights + first : nullptr});
   }
   starts[extent.sequence_count] = offset;
 }

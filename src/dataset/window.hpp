@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/buffer.hpp"
+#include "dataset/plan.hpp"
 #include "store/token_store.hpp"
 
 namespace tokenloom {
@@ -34,6 +35,14 @@ struct Passage {
   const std::uint32_t* starts = nullptr;  ///< Where each sequence starts, and then where the last ends.
   std::uint32_t sequence_count = 0;
   bool borrowed = false;
+  const float* weights = nullptr;  ///< Of each sequence, if the store has them.
+
+  std::uint32_t token_count() const { return starts[sequence_count] - starts[0]; }
+  /// The tokens of the sequences from `first` up to `end`.
+  TokenRange range(std::uint32_t first, std::uint32_t end) const {
+    return {origin + starts[first], starts[end] - starts[first]};
+  }
+  float weight(std::uint32_t sequence) const { return weights != nullptr ? weights[sequence] : 1; }
 };
 
 /// A window in memory. Its lengths are all that planning needs; its ids are read only when asked for.
@@ -52,6 +61,7 @@ class Window {
   std::vector<std::size_t> extents_;
   std::vector<Passage> passages_;
   Buffer<std::uint32_t> starts_;
+  Buffer<float> weights_;
   Bytes ids_;
 };
 

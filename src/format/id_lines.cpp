@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/concat.hpp"
+#include "base/json.hpp"
 #include "corpus/lines.hpp"
 #include "format/json_numbers.hpp"
 

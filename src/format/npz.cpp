@@ -4,35 +4,33 @@
 #include "format/zip.hpp"
 
 // Examples arrive a few rows at a time, but the archive holds one whole field after another. Stored arrays
-// have known sizes, so each piece goes straight to its place. Deflated ones wait in spools until the sizes
-// are known.
+// have known sizes, so each piece goes straight to its place. Deflated or ragged ones wait in spools until
+// the sizes are known.
 namespace tokenloom {
 namespace {
 
 class NpzWriter : public ShardWriter {
  public:
-  NpzWriter(std::unique_ptr<File> file, const Layout& layout, std::uint64_t row_count, bool compress,
-            const Scratch& scratch)
-      : file_(std::move(file)) {
+  NpzWriter(NewShard& shard, const Layout& layout, bool compress)
+      : file_(std::move(shard.files[0])), written_(layout.size()) {
+    const bool sizes_known = !compress && std::ranges::none_of(layout, &Field::is_ragged);
     Deflater deflater;
-    std::vector<Piece> headers(layout.size());
-    for (std::size_t index = 0; index < layout.size(); ++index) {
-      Piece& header = headers[index];
-      header.bytes.append(npy_header(layout[index], row_count));
-      header.seal(compress ? &deflater : nullptr);
-      members_.push_back({layout[index].name + ".npy", compress});
-      members_.back().written_bytes = header.bytes.size() + row_count * layout[index].row_bytes();
-      if (compress) spools_.emplace_back(scratch, spool_memory_limit);
+    std::vector<Piece> headers;
+    for (const Field& field : layout) {
+      headers.push_back(Piece::of(npy_header(field, shard.row_count), compress ? &deflater : nullptr));
+      trailers_.push_back(Piece::of(npy_trailer(field), compress && field.is_ragged() ? &deflater : nullptr));
+      members_.push_back({field.name + ".npy", compress});
+      members_.back().written_bytes = headers.back().bytes.size() + shard.row_count * field.row_bytes();
+      if (!sizes_known) spools_.emplace_back(shard.scratch, spool_memory_limit);
     }
-    written_.resize(members_.size());
-    if (!compress) {
+    if (sizes_known) {
       const std::uint64_t end = place_members();
       file_->reserve(end + zip_directory(members_, end).size());
     }
-    NpzWriter::append(headers);
+    NpzWriter::append(headers, 0);
   }
 
-  void append(const std::vector<Piece>& pieces) override {
+  void append(const std::vector<Piece>& pieces, std::size_t /*row_count*/) override {
     for (std::size_t index = 0; index < pieces.size(); ++index) {
       if (spools_.empty()) {
         file_->write(data_offsets_[index] + written_[index].byte_count, bytes_of(pieces[index].bytes));
@@ -44,7 +42,7 @@ class NpzWriter : public ShardWriter {
     }
   }
 
-  Checksum close() override {
+  std::vector<Checksum> close() override {
     if (!spools_.empty()) empty_spools();
     Checksum whole;
     const auto write_next = [&](const Bytes& bytes) {
@@ -57,7 +55,7 @@ class NpzWriter : public ShardWriter {
     }
     write_next(zip_directory(members_, whole.byte_count));
     file_->close();
-    return whole;
+    return {whole};
   }
 
  private:
@@ -75,9 +73,12 @@ class NpzWriter : public ShardWriter {
   }
 
   void empty_spools() {
+    append(trailers_, 0);
     for (std::size_t index = 0; index < members_.size(); ++index) {
-      spools_[index].append(deflate_stream_end);
-      written_[index].append(deflate_stream_end);
+      if (members_[index].deflated) {
+        spools_[index].append(deflate_stream_end);
+        written_[index].append(deflate_stream_end);
+      }
       members_[index].written_bytes = written_[index].byte_count;
     }
     place_members();
@@ -95,6 +96,7 @@ class NpzWriter : public ShardWriter {
   std::vector<ZipMember> members_;
   std::vector<Checksum> written_;
   std::vector<std::uint64_t> data_offsets_;
+  std::vector<Piece> trailers_;
   std::vector<Spool> spools_;
 };
 
@@ -102,19 +104,14 @@ class NpzFormat : public Format {
  public:
   NpzFormat(Layout layout, bool compress) : layout_(std::move(layout)), compress_(compress) {}
 
-  std::string extension() const override { return ".npz"; }
+  std::string shard_name(const std::string& stem) const override { return stem + ".npz"; }
 
   void encode(Columns& columns, std::size_t /*row_count*/, std::vector<Piece>& pieces) override {
-    pieces.resize(columns.size());
-    for (std::size_t index = 0; index < columns.size(); ++index) {
-      pieces[index].bytes.swap(columns[index]);
-      pieces[index].seal(compress_ ? &deflater_ : nullptr);
-    }
+    encode_npy_columns(layout_, columns, compress_ ? &deflater_ : nullptr, pieces);
   }
 
-  std::unique_ptr<ShardWriter> open_shard(std::unique_ptr<File> file, std::uint64_t row_count,
-                                          const Scratch& scratch) const override {
-    return std::make_unique<NpzWriter>(std::move(file), layout_, row_count, compress_, scratch);
+  std::unique_ptr<ShardWriter> open_shard(NewShard shard) const override {
+    return std::make_unique<NpzWriter>(shard, layout_, compress_);
   }
 
  private:

@@ -4,7 +4,7 @@
 
 namespace tokenloom {
 
-/// A ZIP archive with one dense .npy array for each field.
+/// A ZIP archive with one .npy array for each field.
 std::unique_ptr<Format> make_npz_format(const Layout& layout, bool compress);
 
 }  // namespace tokenloom

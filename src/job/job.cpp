@@ -1,23 +1,35 @@
 #include "job/job.hpp"
 
 #include "base/concat.hpp"
+#include "base/figures.hpp"
 #include "job/shard_stages.hpp"
 #include "job/train_stages.hpp"
 
 namespace tokenloom {
 
-Job::Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files)
+Job::Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files,
+         DatabaseMaker make_database)
     : options_(std::move(options)),
       tokenizer_(std::move(tokenizer)),
       files_(files),
-      objective_(make_objective(options_, tokenizer_)) {
+      make_database_(std::move(make_database)),
+      objective_(make_objective(options_, tokenizer_)),
+      format_(objective_ ? make_format(options_.format, objective_->layout()) : nullptr) {
+  if (options_.format.format == Container::mindrecord) {
+    if (!make_database_) {
+      throw Error(
+          ErrorCode::unsupported,
+          "--format mindrecord needs SQLite, which this host lacks; use the native tokenloom command");
+    }
+    make_database_();
+  }
   auto reading = std::make_unique<ReadStage>(files_, list_inputs(), options_, tokenizer_.get(),
                                              objective_ && objective_->needs_sentences(), outcome_,
                                              [this](const Result& result) { store_tokens(result); });
   if (!options_.writes_files()) {
     standard_output_ = files_.create("-");
   } else {
-    output_ = std::make_unique<Output>(files_, OutputNames(options_));
+    output_ = std::make_unique<Output>(files_, OutputNames(options_, format_.get()));
     if (is_already_done(*reading)) return;
     if (options_.kind == JobKind::train) {
       plan_training_steps();
@@ -30,7 +42,7 @@ Job::Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSys
 
 std::vector<Input> Job::list_inputs() const {
   // Running again must not take the first run's output for input, wherever it lies.
-  const OutputNames names(options_);
+  const OutputNames names(options_, format_.get());
   const auto is_own_output = [&](const std::string& path) {
     const std::string name = base_name(path);
     return options_.writes_files() && (name == names.manifest() || names.is_data(name)) &&
@@ -42,7 +54,11 @@ std::vector<Input> Job::list_inputs() const {
 
 void Job::store_tokens(const Result& result) {
   if (trainer_) trainer_->add(result.words);
-  if (store_) store_->append(result.tokens);
+  if (hold_out_) {
+    hold_out_->deal(result.tokens, *training_.store, *validation_.store);
+  } else if (training_.store) {
+    training_.store->append(result.tokens);
+  }
   if (kept_store_) kept_store_->append(result.tokens);
   if (standard_output_) standard_output_->write(0, bytes_of(result.printed));
 }
@@ -69,16 +85,47 @@ void Job::plan_training_steps() {
 }
 
 void Job::plan_dataset_steps(std::uint64_t input_bytes) {
-  store_ = std::make_unique<TokenStore>(
-      id_bytes(*tokenizer_), extent_tokens_for(options_.dataset.window_tokens), output_->scratch());
-  store_->expect(input_bytes / 2);
-  steps_.emplace_back([this] {
-    dataset_ = std::make_unique<Dataset>(*store_, *objective_, options_.dataset);
-    return std::make_unique<PlanStage>(*dataset_);
-  });
-  steps_.emplace_back([this] {
-    return std::make_unique<WriteStage>(*dataset_, objective_->layout(), options_.format, *output_, outcome_);
-  });
+  std::vector<Split*> splits = {&training_};
+  if (options_.validation_fraction > 0) {
+    splits.push_back(&validation_);
+    hold_out_.emplace(options_.validation_fraction, options_.dataset.seed);
+  }
+  for (Split* split : splits) {
+    split->store =
+        std::make_unique<TokenStore>(options_.id_range(*tokenizer_).id_bytes,
+                                     extent_tokens_for(options_.dataset.window_tokens), output_->scratch());
+    if (options_.corpus.records != Records::documents) split->store->keep_documents_whole();
+    steps_.emplace_back([this, split] { return plan_split(*split); });
+  }
+  training_.store->expect(input_bytes / 2);
+  for (Split* split : splits) {
+    steps_.emplace_back([this, split] {
+      const bool held_out = split == &validation_;
+      outcome_.counts += split->dataset->skipped();
+      if (held_out) {
+        outcome_.counts[Counter::validation_documents] = split->store->document_count();
+        outcome_.counts[Counter::validation_examples] = split->dataset->size();
+      }
+      return std::make_unique<WriteStage>(
+          *split->dataset, held_out,
+          WriteStage::Destination{options_, *objective_, *format_, make_database_, *output_, outcome_});
+    });
+  }
+}
+
+std::unique_ptr<Stage> Job::plan_split(Split& split) {
+  try {
+    split.dataset = std::make_unique<Dataset>(*split.store, *objective_, options_.dataset);
+  } catch (const Error& error) {
+    const std::uint64_t held_out = hold_out_ ? validation_.store->document_count() : 0;
+    const std::uint64_t total = held_out + training_.store->document_count();
+    if (error.code() != ErrorCode::bad_input || split.store->document_count() == total) throw;
+    throw Error(ErrorCode::bad_input,
+                concat("--validation-fraction holds out ", held_out, " of ", counted(total, "document"),
+                       ", which leaves too little for ", &split == &validation_ ? "validation" : "training",
+                       split.store->document_count() < 2 ? "" : ": " + error.cause()));
+  }
+  return std::make_unique<PlanStage>(*split.dataset);
 }
 
 void Job::protect_earlier_output(const std::optional<std::vector<FileRecord>>& inputs) const {

@@ -8,6 +8,7 @@
 #include "dataset/dataset.hpp"
 #include "job/output.hpp"
 #include "job/read_stage.hpp"
+#include "store/hold_out.hpp"
 #include "store/megatron_writer.hpp"
 #include "train/trainer.hpp"
 
@@ -29,8 +30,9 @@ namespace tokenloom {
 class Job {
  public:
   /// Checks all that can be checked before work starts. `files` must outlive the job. `train` has no
-  /// tokenizer.
-  Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files);
+  /// tokenizer. Without `make_database` it refuses MindRecord.
+  Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files,
+      DatabaseMaker make_database = {});
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
   ~Job() = default;
@@ -48,8 +50,8 @@ class Job {
   const Outcome& outcome() const { return outcome_; }
   /// Null unless the job makes examples.
   Objective* objective() const { return objective_.get(); }
-  /// Null until the stage that plans it.
-  Dataset* dataset() const { return dataset_.get(); }
+  /// The training examples. Null until the stage that plans them.
+  Dataset* dataset() const { return training_.dataset.get(); }
   std::string manifest() const {
     return write_manifest(options_, tokenizer_.get(), objective_.get(), outcome_);
   }
@@ -58,11 +60,18 @@ class Job {
   /// Does serial work, and returns the stage that follows it, if any.
   using Step = std::function<std::unique_ptr<Stage>()>;
 
+  /// The documents for training, or those that are held out.
+  struct Split {
+    std::unique_ptr<TokenStore> store;
+    std::unique_ptr<Dataset> dataset;
+  };
+
   std::vector<Input> list_inputs() const;
   void store_tokens(const Result& result);
   void plan_store_steps();
   void plan_training_steps();
   void plan_dataset_steps(std::uint64_t input_bytes);
+  std::unique_ptr<Stage> plan_split(Split& split);
   bool is_already_done(const ReadStage& reading);
   /// Throws if the earlier output is not this job's. Its inputs are compared only if they are given.
   void protect_earlier_output(const std::optional<std::vector<FileRecord>>& inputs) const;
@@ -70,7 +79,9 @@ class Job {
   JobOptions options_;
   std::shared_ptr<const Tokenizer> tokenizer_;
   FileSystem& files_;
+  DatabaseMaker make_database_;
   std::unique_ptr<Objective> objective_;
+  std::unique_ptr<Format> format_;
   Outcome outcome_;
   Progress progress_;
 
@@ -78,8 +89,9 @@ class Job {
   std::unique_ptr<Output> output_;
   std::unique_ptr<File> standard_output_;
   std::unique_ptr<MegatronWriter> kept_store_;
-  std::unique_ptr<TokenStore> store_;
-  std::unique_ptr<Dataset> dataset_;
+  Split training_;
+  Split validation_;
+  std::optional<HoldOut> hold_out_;
   std::unique_ptr<Trainer> trainer_;
   std::unique_ptr<Stage> first_stage_;
   std::unique_ptr<Stage> stage_;

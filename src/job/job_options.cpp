@@ -16,6 +16,8 @@ JobKind job_named(std::string_view name) {
 
 JobOptions::JobOptions(JobKind job_kind) : kind(job_kind) {
   if (kind == JobKind::mlm) corpus.sentences = SentenceRule::automatic;
+  if (kind == JobKind::causal) corpus.records = Records::documents_or_pairs;
+  if (kind == JobKind::dialogue) corpus.records = Records::dialogues;
   if (kind == JobKind::decode) corpus.input_format = InputFormat::jsonl;
   if (kind == JobKind::train) corpus.documents = DocumentEnd::line;
 }
@@ -54,15 +56,21 @@ OptionTable JobOptions::table() {
       train.declare(table);
       break;
     case JobKind::mlm:
+    case JobKind::causal:
+    case JobKind::dialogue:
       table.text("output", output, "DIR", "The folder for the shards and their manifest.").unrecorded();
       table.group("Examples");
-      mlm.declare(table);
+      if (kind == JobKind::mlm) mlm.declare(table);
+      if (kind == JobKind::causal) causal.declare(table);
+      if (kind == JobKind::dialogue) dialogue.declare(table);
       break;
   }
   if (makes_examples()) {
     dataset.declare(table);
     table.group("Shards");
     format.declare(table);
+    table.probability("validation-fraction", validation_fraction,
+                      "The share of documents to hold out, as validation-000 and so on.");
   }
   if (kind != JobKind::decode) {
     table.group("Input");
@@ -107,12 +115,19 @@ JobOptions JobOptions::parse(JobKind kind, const Arguments& arguments) {
             "--output must be a prefix for the store's files, such as out/corpus, not a folder");
   }
   if (kind == JobKind::mlm) options.mlm.settle(options.dataset);
+  if (kind == JobKind::causal) options.causal.settle(options.dataset);
+  if (kind == JobKind::dialogue) options.dialogue.settle(options.dataset);
+  options.format.settle();
+  require(options.validation_fraction < 1,
+          "--validation-fraction must be below 1, to leave some for training");
   return options;
 }
 
 std::unique_ptr<Objective> make_objective(const JobOptions& options,
                                           const std::shared_ptr<const Tokenizer>& tokenizer) {
   if (options.kind == JobKind::mlm) return make_mlm(tokenizer, options.dataset, options.mlm);
+  if (options.kind == JobKind::causal) return make_causal(*tokenizer, options.dataset, options.causal);
+  if (options.kind == JobKind::dialogue) return make_dialogue(*tokenizer, options.dataset, options.dialogue);
   return nullptr;
 }
 

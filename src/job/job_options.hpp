@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "corpus/options.hpp"
+#include "dataset/causal.hpp"
+#include "dataset/dialogue.hpp"
 #include "dataset/mlm.hpp"
 #include "format/format.hpp"
 #include "tokenizer/tokenizer.hpp"
@@ -15,8 +17,9 @@
 
 namespace tokenloom {
 
-enum class JobKind : std::uint8_t { encode, decode, train, mlm };
-inline constexpr auto job_names = std::to_array<std::string_view>({"encode", "decode", "train", "mlm"});
+enum class JobKind : std::uint8_t { encode, decode, train, mlm, causal, dialogue };
+inline constexpr auto job_names =
+    std::to_array<std::string_view>({"encode", "decode", "train", "mlm", "causal", "dialogue"});
 
 inline std::string_view name_of(JobKind kind) { return job_names.at(static_cast<std::size_t>(kind)); }
 /// Throws bad_option, suggesting the nearest name.
@@ -33,10 +36,14 @@ struct JobOptions {
 
   /// The options that this kind of job takes. The table refers to this object.
   OptionTable table();
-  bool makes_examples() const { return kind == JobKind::mlm; }
+  bool makes_examples() const {
+    return kind == JobKind::mlm || kind == JobKind::causal || kind == JobKind::dialogue;
+  }
   bool needs_tokenizer() const { return kind != JobKind::train; }
   bool writes_folder() const { return makes_examples() || kind == JobKind::train; }
   bool writes_files() const { return !output.empty(); }
+
+  IdRange id_range(const Tokenizer& loaded) const { return IdRange::of(loaded, mlm.continuation_ids); }
 
   JobKind kind;
   std::vector<std::string> inputs;
@@ -50,7 +57,10 @@ struct JobOptions {
   CorpusOptions corpus;
   DatasetOptions dataset;
   MlmOptions mlm;
+  CausalOptions causal;
+  DialogueOptions dialogue;
   FormatOptions format;
+  double validation_fraction = 0;
   TrainOptions train;
 
   bool add_special_tokens = false;

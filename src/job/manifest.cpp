@@ -54,7 +54,7 @@ void write_fields(const Layout& layout, JsonNode node) {
     const JsonNode entry = node.object(field.name);
     entry.text("dtype", name_of(field.type));
     const JsonNode shape = entry.array("shape");
-    if (!field.scalar) shape.count({}, field.width);
+    if (!field.is_scalar()) field.is_ragged() ? shape.null({}) : shape.count({}, field.width);
   }
 }
 
@@ -65,6 +65,7 @@ void write_files(const std::vector<FileRecord>& records, JsonNode node) {
     entry.count("bytes", record.checksum.byte_count);
     entry.text("crc32", to_hex(record.checksum.crc, 8));
     if (record.examples) entry.count("examples", *record.examples);
+    if (record.held_out) entry.text("split", "validation");
   }
 }
 
@@ -72,6 +73,7 @@ std::vector<FileRecord> read_files(JsonValue entries) {
   std::vector<FileRecord> records;
   entries.each_element([&](JsonValue entry) {
     FileRecord record{std::string(entry["name"].text().value_or("")), {}, entry["examples"].count()};
+    record.held_out = entry["split"].text() == "validation";
     record.checksum.byte_count = entry["bytes"].count().value_or(0);
     const std::string_view crc = entry["crc32"].text().value_or("");
     std::from_chars(crc.data(), crc.data() + crc.size(), record.checksum.crc, 16);
@@ -106,7 +108,15 @@ std::string write_manifest(JobOptions options, const Tokenizer* tokenizer, const
     counters = {Counter::documents,      Counter::bad_records, Counter::text_bytes,        Counter::words,
                 Counter::distinct_words, Counter::merges,      Counter::vocabulary_entries};
   }
-  if (objective != nullptr) std::ranges::copy(objective->counters(), std::back_inserter(counters));
+  const auto add = [&](const std::vector<Counter>& more) {
+    counters.insert(counters.end(), more.begin(), more.end());
+  };
+  if (options.corpus.records != Records::documents) add({Counter::blank_lines, Counter::header_rows});
+  if (objective != nullptr) {
+    add({Counter::examples, Counter::example_tokens});
+    add(objective->counters());
+  }
+  if (options.validation_fraction > 0) add({Counter::validation_documents, Counter::validation_examples});
   const JsonNode statistics = root.object("statistics");
   for (const Counter counter : counters) statistics.count(name_of(counter), outcome.counts[counter]);
   return writer.pretty();

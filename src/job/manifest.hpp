@@ -13,7 +13,8 @@ namespace tokenloom {
 struct FileRecord {
   std::string name;  ///< Without its folder, which must decide no byte.
   Checksum checksum{};
-  std::optional<std::uint64_t> examples{};
+  std::optional<std::uint64_t> examples{};  ///< On the first file of each shard.
+  bool held_out = false;
 };
 
 /// What a run read, made and counted.
@@ -39,6 +40,7 @@ class Manifest {
   static std::optional<Manifest> read(FileSystem& files, const std::string& path);
 
   Outcome outcome() const;
+  JsonValue options() const { return document_.root()["options"]; }
   std::string_view tokenizer_fingerprint() const;
   /// Whether a token store's sequences are sentences, and not whole documents.
   bool holds_sentences() const;

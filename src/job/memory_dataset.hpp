@@ -19,8 +19,8 @@ class MemoryDataset {
   std::uint64_t size() const { return dataset_->size(); }
   const Layout& layout() const { return job_.objective()->layout(); }
 
-  /// One example, valid until the next call. Its cost does not depend on which came before. Epoch 0 is what
-  /// the shards hold. Throws bad_option past the end.
+  /// One example, valid until the next call. Its cost does not depend on which came before. The shards
+  /// hold the options' epoch. Throws bad_option past the end.
   const Columns& get(std::uint64_t index, std::uint64_t epoch);
   /// Lets the job write its shards and manifest, unless it has done so already.
   const Outcome& write_files();

@@ -9,37 +9,60 @@
 namespace tokenloom {
 namespace {
 
-constexpr std::string_view shard_stem = "part-";
+constexpr std::string_view part_stem = "part-";
+constexpr std::string_view validation_stem = "validation-";
 constexpr std::string_view partial_ending = ".partial";
+
+bool is_numbered(std::string_view name, std::string_view stem) {
+  if (!name.starts_with(stem) || !is_plain_name(name)) return false;
+  const std::size_t dot = name.find_first_not_of("0123456789", stem.size());
+  return dot > stem.size() && dot < name.size() && name[dot] == '.';
+}
 
 }  // namespace
 
-OutputNames::OutputNames(const JobOptions& options)
+OutputNames::OutputNames(const JobOptions& options, const Format* format)
     : folder_(options.output), is_vocabulary_(options.kind == JobKind::train) {
-  if (options.writes_folder()) {
-    while (folder_.size() > 1 && folder_.ends_with('/')) folder_.pop_back();
-  } else {
+  if (!options.writes_folder()) {
     folder_ = parent_folder(options.output);
     prefix_ = base_name(options.output);
+    manifest_ = store_file(".json");
+    unnumbered_ = {store_file(".bin"), store_file(".idx")};
+    return;
+  }
+  while (folder_.size() > 1 && folder_.ends_with('/')) folder_.pop_back();
+  if (is_vocabulary_) {
+    for (const std::string_view name : trained_file_names) unnumbered_.emplace(name);
+    return;
+  }
+  std::vector<std::string> shards = options.format.shard_names;
+  has_numbered_parts_ = shards.empty();
+  has_numbered_validation_ = shards.empty() || options.validation_fraction > 0;
+  if (shards.empty()) {
+    shards.push_back(format->shard_name(shard_stem(false, 0, 1)));
+  } else {
+    manifest_ = concat(shards.front(), '.', manifest_);
+  }
+  if (options.validation_fraction > 0) shards.push_back(format->shard_name(shard_stem(true, 0, 1)));
+  for (const std::string& shard : shards) {
+    for (const std::string& name : format->file_names(shard)) {
+      if (name == manifest_ || !unnumbered_.insert(name).second)
+        throw Error(ErrorCode::bad_option, concat("two files would be named ", in_quotes(name)));
+    }
   }
 }
 
-std::string OutputNames::manifest() const { return prefix_.empty() ? "manifest.json" : store_file(".json"); }
-
 std::string OutputNames::store_file(std::string_view extension) const { return concat(prefix_, extension); }
 
-std::string OutputNames::shard(std::uint64_t index, std::uint64_t shard_count, std::string_view extension) {
+std::string OutputNames::shard_stem(bool held_out, std::uint64_t index, std::uint64_t shard_count) {
   const std::string number = std::to_string(index);
   const std::size_t digits = std::max<std::size_t>(3, std::to_string(shard_count - 1).size());
-  return concat(shard_stem, std::string(digits - number.size(), '0'), number, extension);
+  return concat(held_out ? validation_stem : part_stem, std::string(digits - number.size(), '0'), number);
 }
 
 bool OutputNames::is_data(std::string_view name) const {
-  if (is_vocabulary_) return std::ranges::count(trained_file_names, name) > 0;
-  if (!prefix_.empty()) return name == store_file(".bin") || name == store_file(".idx");
-  if (!name.starts_with(shard_stem) || name.find('/') != std::string_view::npos) return false;
-  const std::size_t dot = name.find_first_not_of("0123456789", shard_stem.size());
-  return dot > shard_stem.size() && dot < name.size() && name[dot] == '.';
+  return unnumbered_.contains(name) || (has_numbered_parts_ && is_numbered(name, part_stem)) ||
+         (has_numbered_validation_ && is_numbered(name, validation_stem));
 }
 
 Output::Output(FileSystem& files, OutputNames names) : files_(files), names_(std::move(names)) {
@@ -122,7 +145,8 @@ void Output::release() noexcept {
 }
 
 bool Output::holds(const FileRecord& record) const {
-  return names_.is_data(record.name) && files_.status(path(record.name)).kind == FileStatus::Kind::file &&
+  return (names_.is_data(record.name) || is_plain_name(record.name)) &&
+         files_.status(path(record.name)).kind == FileStatus::Kind::file &&
          checksum_of_file(files_, path(record.name)) == record.checksum;
 }
 
@@ -138,7 +162,9 @@ Scratch Output::scratch() const {
 
 void Output::remove_files_of(const Manifest& manifest) {
   for (const FileRecord& record : manifest.outcome().files) {
-    if (names_.is_data(record.name) && files_.status(path(record.name)).kind == FileStatus::Kind::file) {
+    // A name that this job would not use is known to be ours only by the bytes under it.
+    if (names_.is_data(record.name) ? files_.status(path(record.name)).kind == FileStatus::Kind::file
+                                    : holds(record)) {
       files_.remove(path(record.name));
     }
   }

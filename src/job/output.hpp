@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,20 +15,26 @@ namespace tokenloom {
 /// token store's three files.
 class OutputNames {
  public:
-  explicit OutputNames(const JobOptions& options);
+  /// `format` is null unless the job makes examples.
+  OutputNames(const JobOptions& options, const Format* format);
 
   const std::string& folder() const { return folder_; }
   bool is_vocabulary() const { return is_vocabulary_; }
-  std::string manifest() const;
+  const std::string& manifest() const { return manifest_; }
   std::string store_file(std::string_view extension) const;
-  static std::string shard(std::uint64_t index, std::uint64_t shard_count, std::string_view extension);
-  /// Whether this is the name of a shard, of a vocabulary's file, or of a store's ids or index.
+  /// "part-000", or "validation-000" if held out.
+  static std::string shard_stem(bool held_out, std::uint64_t index, std::uint64_t shard_count);
+  /// Whether this is the name of a shard's or a vocabulary's file, or of a store's ids or index.
   bool is_data(std::string_view name) const;
 
  private:
   std::string folder_;
   std::string prefix_;  ///< Empty for a folder.
   bool is_vocabulary_;
+  std::string manifest_ = "manifest.json";
+  bool has_numbered_parts_ = false;
+  bool has_numbered_validation_ = false;
+  std::set<std::string, std::less<>> unnumbered_;  ///< The data files that no stem gives away.
 };
 
 /// A job's claim on its output. Files are written under hidden names and get their real ones together at the

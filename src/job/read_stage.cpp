@@ -30,6 +30,9 @@ ReadStage::ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOpti
   for (const Input& input : inputs_) {
     if (input.kind == Input::Kind::store) {
       check_store(input, needs_sentences);
+    } else if (options.mlm.continuation_ids) {
+      throw Error(ErrorCode::bad_option, "--continuation-ids is for token stores, and this is text",
+                  {input.path});
     } else {
       options.corpus.format_of(input.path);
     }
@@ -40,6 +43,7 @@ void ReadStage::check_store(const Input& input, bool needs_sentences) const {
   const auto refuse = [&](const char* cause) { throw Error(ErrorCode::bad_input, cause, {input.path}); };
   if (options_.kind == JobKind::encode) refuse("this is a token store, but encode takes text");
   if (tokenizer_ == nullptr) refuse("this is a token store, but train takes text");
+  if (options_.kind == JobKind::dialogue) refuse("this is a token store, but dialogue takes text");
   const std::optional<Manifest> manifest = Manifest::read(files_, input.path + ".json");
   if (!manifest) return;
   if (manifest->tokenizer_fingerprint() != tokenizer_->fingerprint()) {
@@ -48,6 +52,8 @@ void ReadStage::check_store(const Input& input, bool needs_sentences) const {
   if (needs_sentences && !manifest->holds_sentences()) {
     refuse("this token store holds whole documents, but pairs need sentences; encode again with --sentences");
   }
+  if (options_.kind == JobKind::mlm && manifest->options()["add_special_tokens"].flag() == true)
+    refuse("this token store's documents are already framed; encode again without --add-special-tokens");
 }
 
 Progress ReadStage::scope() const {
@@ -87,13 +93,16 @@ bool ReadStage::closing_task(Task& task) const {
 }
 
 bool ReadStage::read_text(const Input& input, Task& task) {
-  const bool is_text = options_.corpus.format_of(input.path) == InputFormat::text;
-  if (!text_) {
+  const InputFormat format = options_.corpus.format_of(input.path);
+  const bool is_text = format == InputFormat::text;
+  const bool at_start = !text_;
+  if (at_start) {
     text_.emplace(files_.open(input.path), shown_path(input),
                   is_text ? options_.corpus.documents : DocumentEnd::line);
   }
   if (text_->next(task.block)) {
     task.kind = is_text ? Task::Kind::text : Task::Kind::json_lines;
+    if (format == InputFormat::tsv) task.kind = at_start ? Task::Kind::tsv_start : Task::Kind::tsv;
     task.place.amount = task.block.size();
     return true;
   }
@@ -103,7 +112,7 @@ bool ReadStage::read_text(const Input& input, Task& task) {
 }
 
 bool ReadStage::read_store(const Input& input, Task& task) {
-  if (!store_) store_.emplace(files_, input.path, *tokenizer_);
+  if (!store_) store_.emplace(files_, input.path, options_.id_range(*tokenizer_));
   const std::uint64_t before = store_->ids_checksum().byte_count;
   if (store_->next(task.tokens)) {
     task.kind = Task::Kind::tokens;

@@ -24,8 +24,16 @@ class PlanStage : public Stage {
 /// Has workers render and encode the examples, and writes them as equal shards. References must outlive it.
 class WriteStage : public Stage {
  public:
-  WriteStage(Dataset& dataset, const Layout& layout, const FormatOptions& options, Output& output,
-             Outcome& outcome);
+  struct Destination {
+    const JobOptions& options;
+    const Objective& objective;
+    const Format& format;
+    const DatabaseMaker& make_database;
+    Output& output;
+    Outcome& outcome;
+  };
+
+  WriteStage(Dataset& dataset, bool held_out, const Destination& to);
 
   Progress scope() const override { return {"Writing", "examples", 0, dataset_.size()}; }
   bool next_task(Task& task) override;
@@ -33,12 +41,12 @@ class WriteStage : public Stage {
 
  private:
   std::uint64_t shard_start(std::uint64_t shard) const;
+  void open_shard(std::size_t shard);
 
   Dataset& dataset_;
-  std::unique_ptr<Format> format_;
-  Output& output_;
-  Outcome& outcome_;
-  std::uint64_t shard_count_;
+  bool held_out_;
+  Destination to_;
+  std::vector<std::string> shard_names_;
   std::uint64_t rows_per_task_;
 
   std::uint64_t gathering_shard_ = 0;

@@ -19,8 +19,24 @@ void add_example_lines(const JobOptions& options, const Counts& counts, std::vec
       {"Examples",
        concat(grouped(examples), " of up to ", grouped(options.dataset.max_length), " tokens, ",
               percent(counts[Counter::example_tokens], examples * options.dataset.max_length), " full")});
-  lines.push_back({"Labels", concat(percent(counts[Counter::label_0], examples), " next (0), ",
-                                    percent(counts[Counter::label_1], examples), " random (1)")});
+  if (counts[Counter::validation_examples] > 0) {
+    lines.push_back(
+        {"Held out", concat(counted(counts[Counter::validation_examples], "example"), " of those, from ",
+                            counted(counts[Counter::validation_documents], "document"))});
+  }
+  if (options.kind == JobKind::dialogue)
+    lines.push_back(
+        {"Loss",
+         "on " + percent(counts[Counter::learned_tokens], counts[Counter::example_tokens]) + " of tokens"});
+  if (options.kind != JobKind::mlm) return;
+  if (options.mlm.pairs != Pairing::none) {
+    const bool next = options.mlm.pairs == Pairing::next;
+    lines.push_back(
+        {"Labels",
+         concat(percent(counts[Counter::label_0], examples), next ? " next (0), " : " in order (0), ",
+                percent(counts[Counter::label_1], examples), next ? " random (1)" : " exchanged (1)")});
+  }
+  if (options.mlm.mask == MaskUnit::none) return;
   lines.push_back({"Masks", concat(percent(chosen, counts[Counter::example_tokens]),
                                    " of tokens: ", percent(counts[Counter::masked_tokens], chosen),
                                    " masked, ", percent(counts[Counter::replaced_tokens], chosen),
@@ -43,12 +59,22 @@ void add_training_lines(const TrainOptions& options, const Counts& counts, std::
   lines.push_back({"Special", options.special_tokens.empty() ? "none" : join(options.special_tokens, " ")});
 }
 
-std::string describe_dropped(const Counts& counts) {
+std::string describe_dropped(JobKind kind, const Counts& counts) {
   std::vector<std::string> parts;
   const auto add = [&](Counter counter, std::string_view noun, const std::string& reason) {
     if (counts[counter] > 0) parts.push_back(counted(counts[counter], noun) + reason);
   };
   add(Counter::bad_records, "bad record", "");
+  add(Counter::blank_lines, "blank line", "");
+  add(Counter::header_rows, "header row", "");
+  if (kind == JobKind::dialogue) {
+    add(Counter::short_documents, "dialogue", " with no response to learn");
+    add(Counter::long_documents, "dialogue", " too long to fit");
+    add(Counter::dropped_responses, "response", " too long to fit");
+  } else {
+    add(Counter::short_documents, "document", " of one sentence");
+    add(Counter::long_documents, "pair", " too long to fit");
+  }
   add(Counter::empty_sentences, "sentence", " without tokens");
   add(Counter::truncated_tokens, "token",
       " cut from " + counted(counts[Counter::truncated_examples], "long example"));
@@ -77,14 +103,16 @@ std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer* t
                           percent(counts[Counter::unknown_tokens], counts[Counter::tokens], 3), " unknown")});
   }
   if (options.makes_examples()) add_example_lines(options, counts, lines);
-  lines.push_back({"Dropped", describe_dropped(counts)});
+  lines.push_back({"Dropped", describe_dropped(options.kind, counts)});
   if (!outcome.first_bad_record.empty()) lines.push_back({"First bad", outcome.first_bad_record});
   if (options.writes_files()) {
-    const std::string place =
-        options.writes_folder()
-            ? concat(options.output, ", ",
-                     counted(outcome.files.size(), options.makes_examples() ? "shard" : "file"))
-            : options.output + ".bin, .idx and .json";
+    const auto shards = static_cast<std::uint64_t>(std::ranges::count_if(
+        outcome.files, [](const FileRecord& file) { return file.examples.has_value(); }));
+    const std::string place = options.writes_folder()
+                                  ? concat(options.output, ", ",
+                                           options.makes_examples() ? counted(shards, "shard")
+                                                                    : counted(outcome.files.size(), "file"))
+                                  : options.output + ".bin, .idx and .json";
     lines.push_back({"Output", concat(place, ", ", total_size(outcome.files),
                                       outcome.already_done ? ", already complete" : "")});
   }

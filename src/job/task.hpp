@@ -21,11 +21,11 @@ struct TaskPlace {
 /// A unit of work that carries all its data, so a Worker needs no file and no shared state. Reuse it, for its
 /// buffers.
 struct Task {
-  enum class Kind : std::uint8_t { nothing, text, json_lines, tokens, rows, drain };
+  enum class Kind : std::uint8_t { nothing, text, json_lines, tsv_start, tsv, tokens, rows, drain };
 
   Kind kind = Kind::nothing;
   TaskPlace place;
-  Bytes block;        ///< Whole records, for `text` and `json_lines`.
+  Bytes block;        ///< Whole records, for the kinds of text. `tsv_start` is a file's first.
   TokenBatch tokens;  ///< From a store.
   RowBatch rows;
 };

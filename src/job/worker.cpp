@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "corpus/lines.hpp"
 #include "corpus/text_parser.hpp"
+#include "corpus/tsv_parser.hpp"
 #include "corpus/whole_lines.hpp"
 #include "format/id_lines.hpp"
 
@@ -29,11 +30,16 @@ void Worker::run(Task& task, Result& result) {
       return;
     case Task::Kind::text:
     case Task::Kind::json_lines:
+    case Task::Kind::tsv_start:
+    case Task::Kind::tsv:
       if (options_.kind == JobKind::train) return count_words(task, result);
       read_block(task, result);
       return use_tokens(result);
     case Task::Kind::tokens:
       std::swap(result.tokens, task.tokens);
+      // A store may hold sentences, and end tokens, which are the objective's to add.
+      if (options_.kind == JobKind::causal)
+        result.tokens.join_sequences(tokenizer_->role(Role::eos), id_bytes(*tokenizer_));
       return use_tokens(result);
     case Task::Kind::rows:
       return render_rows(task.rows, result);
@@ -49,15 +55,32 @@ void Worker::read_block(Task& task, Result& result) {
     result.report = parse_id_lines(bytes_of(task.block), *tokenizer_, result.tokens);
     return;
   }
-  const InputFormat format = task.kind == Task::Kind::text ? InputFormat::text : InputFormat::jsonl;
-  documents_.clear();
-  DocumentBuilder builder(documents_, options_.corpus.sentence_rule(format));
-  result.report = format == InputFormat::text
-                      ? parse_text(bytes_of(task.block), options_.corpus.documents, builder)
-                      : json_lines_.parse(task.block, builder);
+  parse_documents(task, result);
   if (!encoder_) encoder_.emplace(tokenizer_);
   encoder_->encode(documents_.texts, result.tokens.sequences);
   result.tokens.document_sizes.swap(documents_.document_sizes);
+  result.tokens.weights.swap(documents_.weights);
+}
+
+void Worker::parse_documents(const Task& task, Result& result) {
+  const CorpusOptions& corpus = options_.corpus;
+  const bool of_dialogues = corpus.records == Records::dialogues;
+  const InputFormat format = task.kind == Task::Kind::text         ? InputFormat::text
+                             : task.kind == Task::Kind::json_lines ? InputFormat::jsonl
+                                                                   : InputFormat::tsv;
+  documents_.clear();
+  DocumentBuilder builder = of_dialogues ? DocumentBuilder::of_dialogues(documents_)
+                                         : DocumentBuilder(documents_, corpus.sentence_rule(format));
+  if (format == InputFormat::text) {
+    result.report = parse_text(bytes_of(task.block), corpus.documents, builder);
+  } else if (format == InputFormat::jsonl) {
+    result.report = json_lines_.parse(task.block, builder);
+  } else {
+    TsvRules rules;
+    if (task.kind == Task::Kind::tsv_start) rules.header = corpus.header;
+    if (of_dialogues) rules.turns = options_.dialogue.turns;
+    result.report = parse_tsv(bytes_of(task.block), rules, builder, result.counts);
+  }
 }
 
 void Worker::count_words(Task& task, Result& result) {
@@ -77,15 +100,16 @@ void Worker::count_words(Task& task, Result& result) {
 
 void Worker::use_tokens(Result& result) {
   TokenBatch& tokens = result.tokens;
-  const unsigned width = id_bytes(*tokenizer_);
-  const std::uint64_t empty_sequences = tokens.drop_empty_sequences();
+  const unsigned width = options_.id_range(*tokenizer_).id_bytes;
+  // A turn that is only a weight still takes its place.
+  const std::uint64_t empty_sequences = tokens.weights.empty() ? tokens.drop_empty_sequences() : 0;
   if (options_.corpus.sentences) result.counts[Counter::empty_sentences] = empty_sequences;
   result.counts[Counter::bad_records] = result.report.bad_records;
   if (options_.add_special_tokens) {
     tokens.frame_documents(tokenizer_->template_prefix(), tokenizer_->template_suffix(), true, width);
   }
   tokens.frame_documents({}, end_token_, false, width);
-  tokens.count(*tokenizer_, result.counts);
+  tokens.count(*tokenizer_, width, result.counts);
 
   if (options_.writes_files()) return;
   if (options_.kind == JobKind::decode) {
@@ -123,7 +147,7 @@ void Worker::render_rows(const RowBatch& rows, Result& result) {
     objective_ = make_objective(options_, tokenizer_);
     format_ = make_format(options_.format, objective_->layout());
   }
-  render_columns(*objective_, rows, 0, columns_, result.counts);
+  render_columns(*objective_, rows, options_.mlm.epoch, columns_, result.counts);
   format_->encode(columns_, rows.plan.rows.size(), result.pieces);
 }
 

@@ -22,6 +22,7 @@ class Worker {
 
  private:
   void read_block(Task& task, Result& result);
+  void parse_documents(const Task& task, Result& result);
   void count_words(Task& task, Result& result);
   void use_tokens(Result& result);
   void print_texts(Result& result);

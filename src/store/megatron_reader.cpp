@@ -32,10 +32,9 @@ unsigned bytes_per_id(IdType type) {
 
 }  // namespace
 
-MegatronReader::MegatronReader(FileSystem& files, const std::string& prefix, const Tokenizer& tokenizer)
+MegatronReader::MegatronReader(FileSystem& files, const std::string& prefix, const IdRange& range)
     : prefix_(prefix),
-      vocabulary_size_(tokenizer.size()),
-      id_bytes_(id_bytes(tokenizer)),
+      range_(range),
       index_(files.open(prefix + ".idx")),
       ids_(files.open(prefix + ".bin")),
       ids_size_(files.status(prefix + ".bin").byte_count) {
@@ -142,17 +141,21 @@ void MegatronReader::convert(Bytes& ids) const {
     highest = std::max(highest, id);
   }
   const bool negative = std::cmp_less(lowest, 0);
-  if (negative || std::cmp_greater_equal(highest, vocabulary_size_)) {
-    throw Error(ErrorCode::bad_input,
-                concat("it holds the id ", negative ? lowest : highest, ", but the tokenizer has only ",
-                       vocabulary_size_, " tokens; use the tokenizer that made the store"),
-                {prefix_ + ".bin"});
+  const bool past_continuations = negative || std::cmp_greater_equal(highest, 2 * range_.vocabulary_size);
+  if (past_continuations ||
+      (!range_.continuations && std::cmp_greater_equal(highest, range_.vocabulary_size))) {
+    throw Error(
+        ErrorCode::bad_input,
+        concat("it holds the id ", negative ? lowest : highest, ", but the tokenizer has only ",
+               range_.vocabulary_size, " tokens; use the tokenizer that made the store",
+               past_continuations ? "" : ", or mlm --continuation-ids if LiBai marked Chinese words in it"),
+        {prefix_ + ".bin"});
   }
-  ids.resize(stored.size() * id_bytes_);
+  ids.resize(stored.size() * range_.id_bytes);
   const auto copy_as = [&]<typename Id>(Id* out) {
     std::ranges::transform(stored, out, [](Stored id) { return static_cast<Id>(id); });
   };
-  if (id_bytes_ == 2) {
+  if (range_.id_bytes == 2) {
     copy_as(reinterpret_cast<std::uint16_t*>(ids.data()));
   } else {
     copy_as(reinterpret_cast<std::uint32_t*>(ids.data()));

@@ -12,9 +12,9 @@ namespace tokenloom {
 /// inconsistent or holds an id outside the vocabulary throws bad_input.
 class MegatronReader {
  public:
-  MegatronReader(FileSystem& files, const std::string& prefix, const Tokenizer& tokenizer);
+  MegatronReader(FileSystem& files, const std::string& prefix, const IdRange& range);
 
-  /// Replaces `batch` with the next documents, their ids in the tokenizer's width. False at the end.
+  /// Replaces `batch` with the next documents, their ids in the range's width. False at the end.
   bool next(TokenBatch& batch);
   /// Of the part of PREFIX.bin that has been read.
   const Checksum& ids_checksum() const { return ids_checksum_; }
@@ -37,8 +37,7 @@ class MegatronReader {
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::string prefix_;
-  std::uint32_t vocabulary_size_;
-  unsigned id_bytes_;
+  IdRange range_;
   std::unique_ptr<File> index_;
   std::unique_ptr<File> ids_;
   std::uint64_t ids_size_;

@@ -37,16 +37,32 @@ std::uint64_t TokenBatch::drop_empty_sequences() {
   return static_cast<std::uint64_t>(length - kept);
 }
 
-void TokenBatch::count(const Tokenizer& tokenizer, Counts& counts) const {
+void TokenBatch::count(const Tokenizer& tokenizer, unsigned id_bytes, Counts& counts) const {
   counts[Counter::documents] += document_sizes.size();
   counts[Counter::empty_documents] += static_cast<std::uint64_t>(std::ranges::count(document_sizes, 0U));
   counts[Counter::sequences] += sequences.lengths.size();
-  counts[Counter::tokens] += sequences.ids.size() / id_bytes(tokenizer);
+  counts[Counter::tokens] += sequences.ids.size() / id_bytes;
   // GPT-2 lends this role to its end-of-text token, which is no sign of lost text.
   const std::optional<TokenId> unknown = tokenizer.find_role(Role::unk);
   if (!unknown || unknown == tokenizer.find_role(Role::eos)) return;
-  counts[Counter::unknown_tokens] += with_ids(bytes_of(sequences.ids), id_bytes(tokenizer),
-                                              [&](auto ids) { return occurrences(ids, *unknown); });
+  counts[Counter::unknown_tokens] +=
+      with_ids(bytes_of(sequences.ids), id_bytes, [&](auto ids) { return occurrences(ids, *unknown); });
+}
+
+void TokenBatch::join_sequences(TokenId end_token, unsigned id_bytes) {
+  TokenBatch joined;
+  std::string_view rest = bytes_of(sequences.ids);
+  const std::string_view ending(reinterpret_cast<const char*>(&end_token), id_bytes);
+  each_document([&](std::span<const std::uint32_t> lengths) {
+    std::string_view ids =
+        rest.substr(0, std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}) * id_bytes);
+    rest.remove_prefix(ids.size());
+    if (ids.ends_with(ending)) ids.remove_suffix(id_bytes);
+    joined.sequences.ids.append(ids);
+    joined.sequences.lengths.push_back(static_cast<std::uint32_t>(ids.size() / id_bytes));
+    joined.document_sizes.push_back(1);
+  });
+  *this = std::move(joined);
 }
 
 void TokenBatch::frame_documents(std::span<const TokenId> prefix, std::span<const TokenId> suffix,

@@ -9,20 +9,37 @@
 
 namespace tokenloom {
 
-/// Tokenized documents. A document is zero or more sequences: its sentences, or one for all its text.
+/// The ids that a run's tokens may have, and their width.
+struct IdRange {
+  std::uint32_t vocabulary_size = 0;
+  bool continuations = false;  ///< LiBai adds the vocabulary's size to an id that continues a Chinese word.
+  unsigned id_bytes = 4;
+
+  static IdRange of(const Tokenizer& tokenizer, bool continuations = false) {
+    const bool overflows = continuations && tokenizer.size() > 1U << 15;
+    return {tokenizer.size(), continuations, overflows ? 4 : tokenloom::id_bytes(tokenizer)};
+  }
+};
+
+/// Tokenized documents. A document is zero or more sequences: its sentences or turns, or one for all its
+/// text.
 struct TokenBatch {
   IdBatch sequences;
   Buffer<std::uint32_t> document_sizes;  ///< Sequences in each document.
+  Buffer<float> weights;                 ///< Of each sequence; empty unless they are turns.
 
   void clear() {
     sequences.ids.clear();
     sequences.lengths.clear();
     document_sizes.clear();
+    weights.clear();
   }
   /// Removes sequences that have no tokens, and returns how many there were.
   std::uint64_t drop_empty_sequences();
   /// Counts the documents, sequences and tokens.
-  void count(const Tokenizer& tokenizer, Counts& counts) const;
+  void count(const Tokenizer& tokenizer, unsigned id_bytes, Counts& counts) const;
+  /// Makes each document one sequence, less a final `end_token`.
+  void join_sequences(TokenId end_token, unsigned id_bytes);
   /// Puts `prefix` before and `suffix` after each document. An empty one gains a sequence only if
   /// `even_empty`.
   void frame_documents(std::span<const TokenId> prefix, std::span<const TokenId> suffix, bool even_empty,

@@ -8,7 +8,8 @@ TokenStore::TokenStore(unsigned id_bytes, std::uint32_t extent_tokens, const Scr
       extent_tokens_(extent_tokens),
       passage_tokens_(passage_tokens),
       ids_(scratch, memory_limit),
-      entries_(scratch, memory_limit / 8) {}
+      entries_(scratch, memory_limit / 8),
+      weights_(scratch, memory_limit / 8) {}
 
 void TokenStore::append(const TokenBatch& batch) {
   new_entries_.clear();
@@ -36,6 +37,7 @@ void TokenStore::append(const TokenBatch& batch) {
   });
   ids_.append(bytes_of(batch.sequences.ids));
   entries_.append(bytes_of(new_entries_));
+  weights_.append(bytes_of(batch.weights));
 }
 
 void TokenStore::read_ids(const Extent& extent, char* into) const {
@@ -44,6 +46,11 @@ void TokenStore::read_ids(const Extent& extent, char* into) const {
 
 void TokenStore::read_entries(const Extent& extent, std::uint32_t* into) const {
   entries_.read(extent.first_sequence * sizeof *into,
+                {reinterpret_cast<char*>(into), extent.sequence_count * sizeof *into});
+}
+
+void TokenStore::read_weights(const Extent& extent, float* into) const {
+  weights_.read(extent.first_sequence * sizeof *into,
                 {reinterpret_cast<char*>(into), extent.sequence_count * sizeof *into});
 }
 

@@ -32,19 +32,23 @@ class TokenStore {
              std::size_t memory_limit = default_memory_limit, std::uint32_t passage_tokens = 1 << 20);
 
   void expect(std::uint64_t token_count) { ids_.expect(token_count * id_bytes_); }
-  /// No sequence may be empty.
+  /// From now on an extent closes only at a document's end.
+  void keep_documents_whole() { passage_tokens_ = UINT32_MAX; }
+  /// Only a turn may be empty. Either all batches have weights, or none.
   void append(const TokenBatch& batch);
 
   unsigned id_bytes() const { return id_bytes_; }
   std::uint64_t token_count() const { return token_count_; }
   std::uint64_t sequence_count() const { return sequence_count_; }
   std::uint64_t document_count() const { return document_count_; }
+  bool has_weights() const { return weights_.size() > 0; }
   const std::vector<Extent>& extents() const { return extents_; }
 
   /// All ids, if the store is small enough to be in memory; otherwise null.
   const char* ids_in_memory() const { return ids_.in_memory(); }
   void read_ids(const Extent& extent, char* into) const;
   void read_entries(const Extent& extent, std::uint32_t* into) const;
+  void read_weights(const Extent& extent, float* into) const;
 
  private:
   unsigned id_bytes_;
@@ -52,6 +56,7 @@ class TokenStore {
   std::uint32_t passage_tokens_;
   Spool ids_;
   Spool entries_;
+  Spool weights_;
   Buffer<std::uint32_t> new_entries_;
   std::vector<Extent> extents_;
   std::uint64_t token_count_ = 0;

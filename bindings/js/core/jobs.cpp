@@ -44,10 +44,13 @@ struct JobHandle {
 
 struct DatasetHandle {
   DatasetHandle(const Setup& setup, const val& host)
-      : files(make_host_file_system(host)), dataset(setup.options, setup.tokenizer, *files) {}
+      : files(make_host_file_system(host)),
+        dataset(setup.options, setup.tokenizer, *files),
+        epoch(setup.options.mlm.epoch) {}
 
   std::unique_ptr<FileSystem> files;
   MemoryDataset dataset;
+  std::uint64_t epoch;
 };
 
 std::shared_ptr<WorkerHandle> create_worker(const std::string& job, const val& arguments,
@@ -145,12 +148,13 @@ std::string report(JobHandle& handle) {
 std::string describe_dataset(DatasetHandle& handle) {
   const JsonWriter writer;
   writer.root().count("length", handle.dataset.size());
+  writer.root().count("epoch", handle.epoch);
   const JsonNode fields = writer.root().array("fields");
   for (const Field& field : handle.dataset.layout()) {
     const JsonNode node = fields.object();
     node.text("name", field.name);
     node.text("dtype", name_of(field.type));
-    node.flag("scalar", field.scalar);
+    node.flag("scalar", field.is_scalar());
     node.count("width", field.width);
   }
   return writer.compact();
@@ -161,8 +165,8 @@ val get_example(DatasetHandle& handle, double index, double epoch) {
   static Buffer<std::uint32_t> places;
   places.clear();
   for (const auto& column : handle.dataset.get(whole(index), whole(epoch))) {
-    places.push_back(reinterpret_cast<std::uintptr_t>(column.data()));
-    places.push_back(column.size());
+    places.push_back(reinterpret_cast<std::uintptr_t>(column.values.data()));
+    places.push_back(column.values.size());
   }
   return view_of(places);
 }

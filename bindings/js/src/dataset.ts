@@ -56,21 +56,27 @@ function wholeNumber(name: string, value: number): number {
 export class Dataset<Item = Example> implements Iterable<Item> {
   readonly length: number;
   readonly fields: readonly Field[];
+  readonly #epoch: number;
   #held: { handle: DatasetHandle; files: MemoryFiles } | undefined;
 
   /** @internal */
   constructor(handle: DatasetHandle, files: MemoryFiles) {
     this.#held = { handle, files };
-    const facts = JSON.parse(checked(handle.describe())) as Pick<Dataset, "length" | "fields">;
+    const facts = JSON.parse(checked(handle.describe())) as Pick<Dataset, "length" | "fields"> & {
+      epoch: number;
+    };
     this.length = facts.length;
     this.fields = facts.fields;
+    this.#epoch = facts.epoch;
   }
 
-  /** Another epoch draws other masks for the same text. The shards hold epoch 0. */
+  /** Another epoch draws other masks for the same text. The default is the dataset's, as in its shards. */
   get(index: number, options: { epoch?: number | undefined } = {}): Item {
     refuseUnknown(options, ["epoch"]);
     const { handle } = live(this.#held, "dataset");
-    const places = checked(handle.get(wholeNumber("index", index), wholeNumber("epoch", options.epoch ?? 0)));
+    const places = checked(
+      handle.get(wholeNumber("index", index), wholeNumber("epoch", options.epoch ?? this.#epoch)),
+    );
     const { buffer } = core.HEAPU8;
     const example: Example = {};
     this.fields.forEach(({ name, dtype, scalar }, field) => {

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "dataset/next_sentence.hpp"
+#include "dataset/pairs.hpp"
 #include "support/toy_corpus.hpp"
 
 namespace tokenloom {

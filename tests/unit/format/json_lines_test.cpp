@@ -9,27 +9,26 @@ namespace tokenloom {
 namespace {
 
 std::string shard_of_two_rows(bool compress) {
-  const Layout layout = {{"ids", Content::ids, DataType::int32, 3, false, -1},
+  const Layout layout = {{"ids", Content::ids, DataType::int32, 3, Shape::padded, -1},
                          {"weights", Content::masked_weights, DataType::float32, 2},
-                         {"label", Content::label, DataType::int32, 1, true}};
+                         {"label", Content::label, DataType::int32, 1, Shape::scalar}};
   const std::unique_ptr<Format> format = make_format({Container::jsonl, compress}, layout);
   MemoryFileSystem files;
-  const std::unique_ptr<ShardWriter> writer =
-      format->open_shard(files.create("part"), 2, test::scratch_in_memory);
+  NewShard shard{.row_count = 2};
+  shard.files.push_back(files.create("part"));
+  const std::unique_ptr<ShardWriter> writer = format->open_shard(std::move(shard));
   Example example;
   for (std::uint32_t row = 0; row < 2; ++row) {
     example.ids.push_back(70000 + row);
     example.masked_ids.push_back(0);
     example.label = row;
     Columns columns(layout.size());
-    for (std::size_t index = 0; index < layout.size(); ++index) {
-      fill_field(layout[index], example, columns[index].extend(layout[index].row_bytes()));
-    }
+    for (std::size_t index = 0; index < layout.size(); ++index) columns[index].append(layout[index], example);
     std::vector<Piece> pieces;
     format->encode(columns, 1, pieces);
-    writer->append(pieces);
+    writer->append(pieces, 1);
   }
-  const Checksum checksum = writer->close();
+  const Checksum checksum = writer->close().front();
   EXPECT_EQ(checksum, Checksum::of(files.contents("part")));
   return std::string(files.contents("part"));
 }

@@ -18,7 +18,7 @@ class Megatron : public testing::Test {
 
   /// Each document as "[lengths]", and then all ids.
   std::string read_back() {
-    MegatronReader reader(files, "s", *tokenizer);
+    MegatronReader reader(files, "s", IdRange::of(*tokenizer));
     std::string out;
     for (TokenBatch batch; reader.next(batch);) {
       batch.each_document([&](std::span<const std::uint32_t> lengths) {

@@ -1,4 +1,4 @@
-#include "dataset/next_sentence.hpp"
+#include "dataset/pairs.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,8 +14,21 @@ std::uint32_t gather_sentences(const Passage& passage, std::uint32_t first, std:
   return end;
 }
 
-TokenRange range_of(const Passage& passage, std::uint32_t first, std::uint32_t end) {
-  return {passage.origin + passage.starts[first], passage.starts[end] - passage.starts[first]};
+std::uint32_t draw_target(const PairRules& rules, Random& random) {
+  return random.happens(rules.short_chance) ? random.between(std::min(2U, rules.capacity), rules.capacity)
+                                            : rules.capacity;
+}
+
+/// Calls `plan_one(passage, pass, random)` for each pass over the window's own passages.
+template <typename PlanOne>
+void each_passage(const Window& window, const PairRules& rules, const PlanOne& plan_one) {
+  for (std::uint32_t pass = 0; pass < rules.passes; ++pass) {
+    for (const Passage& passage : window.passages()) {
+      if (passage.borrowed) continue;
+      Random random(rules.seed, Purpose::pair, {passage.first_sequence, pass});
+      plan_one(passage, pass, random);
+    }
+  }
 }
 
 /// The passages of a window that belong to other documents than a given one.
@@ -34,7 +47,7 @@ class Partners {
     if (index >= own_first_) index += own_count_;
     const Passage& partner = passages_[index];
     const std::uint32_t first = random.below(partner.sequence_count);
-    return range_of(partner, first, gather_sentences(partner, first, target));
+    return partner.range(first, gather_sentences(partner, first, target));
   }
 
  private:
@@ -46,13 +59,12 @@ class Partners {
 void plan_passage(const Passage& passage, const Partners& partners, std::uint32_t pass,
                   const PairRules& rules, Plan& plan) {
   Random random(rules.seed, Purpose::pair, {passage.first_sequence, pass});
-  const std::uint32_t target =
-      random.happens(rules.short_chance) ? random.between(2, rules.capacity) : rules.capacity;
+  const std::uint32_t target = draw_target(rules, random);
   for (std::uint32_t first = 0; first < passage.sequence_count;) {
     const std::uint32_t end = gather_sentences(passage, first, target);
     const bool lone = end - first == 1;
     const std::uint32_t middle = lone ? end : random.between(first + 1, end - 1);
-    std::array<TokenRange, 2> pair = {range_of(passage, first, middle), range_of(passage, middle, end)};
+    std::array<TokenRange, 2> pair = {passage.range(first, middle), passage.range(middle, end)};
     PlanRow row;
     first = end;
     if (lone || random.coin()) {
@@ -91,6 +103,42 @@ void plan_next_sentence_pairs(const Window& window, const PairRules& rules, Plan
       }
     }
   }
+}
+
+void plan_order_pairs(const Window& window, const PairRules& rules, Plan& plan) {
+  each_passage(window, rules, [&](const Passage& passage, std::uint32_t pass, Random& random) {
+    const std::uint32_t count = passage.sequence_count;
+    if (count == 1 && pass == 0) ++plan.skipped[Counter::short_documents];
+    for (std::uint32_t first = 0; first + 1 < count;) {
+      const std::uint32_t target = draw_target(rules, random);
+      std::uint32_t end = std::max(gather_sentences(passage, first, target), first + 2);
+      if (count - end < 2) end = count;
+      const std::uint32_t middle = random.between(first + 1, end - 1);
+      std::array<TokenRange, 2> pair = {passage.range(first, middle), passage.range(middle, end)};
+      PlanRow row;
+      row.label = random.coin() ? 1 : 0;
+      if (row.label == 1) std::swap(pair[0], pair[1]);
+      row.truncated_tokens = truncate_pair(pair[0], pair[1], target, random);
+      row.key = random.next();
+      plan.add(row, pair);
+      first = end;
+    }
+  });
+}
+
+void plan_single_segments(const Window& window, const PairRules& rules, Plan& plan) {
+  each_passage(window, rules, [&](const Passage& passage, std::uint32_t /*pass*/, Random& random) {
+    const std::uint32_t* next_end = passage.starts + 1;
+    const std::uint32_t* const no_end = next_end + passage.sequence_count;
+    for (std::uint32_t start = passage.starts[0]; next_end != no_end;) {
+      const std::uint32_t target = draw_target(rules, random);
+      std::uint32_t length = target;
+      while (next_end != no_end && *next_end - start <= target) length = *next_end++ - start;
+      const TokenRange range{passage.origin + start, length};
+      plan.add({.key = random.next()}, {&range, 1});
+      start += length;
+    }
+  });
 }
 
 }  // namespace tokenloom
