@@ -10,6 +10,7 @@
 #include "tokenizer/stages/decoder.hpp"
 #include "tokenizer/stages/model.hpp"
 #include "tokenizer/stages/pre_tokenizer.hpp"
+#include "tokenizer/template.hpp"
 #include "tokenizer/vocabulary.hpp"
 
 namespace tokenloom {
@@ -33,6 +34,7 @@ struct TokenizerDefinition {
   std::unique_ptr<const Model> model;
   std::vector<TokenId> template_prefix;
   std::vector<TokenId> template_suffix;
+  Template pair_template = {{}, {{}, 1}};
   Decoder decoder;
 
   /// What marks a token that continues a word. Without it tokens spell bytes, and a space marks a word's

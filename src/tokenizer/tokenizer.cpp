@@ -95,6 +95,8 @@ std::span<const TokenId> Tokenizer::template_prefix() const { return definition_
 
 std::span<const TokenId> Tokenizer::template_suffix() const { return definition_->template_suffix; }
 
+const Template& Tokenizer::pair_template() const { return definition_->pair_template; }
+
 void Tokenizer::decode(std::span<const TokenId> ids, bool skip_special, std::string& text) const {
   std::vector<std::string_view> tokens;
   tokens.reserve(ids.size());

@@ -13,6 +13,7 @@
 #include "base/options.hpp"
 #include "tokenizer/files.hpp"
 #include "tokenizer/roles.hpp"
+#include "tokenizer/template.hpp"
 #include "tokenizer/vocabulary.hpp"
 
 namespace tokenloom {
@@ -50,6 +51,8 @@ class Tokenizer {
   /// The ids that the tokenizer's own template puts before and after a single text.
   std::span<const TokenId> template_prefix() const;
   std::span<const TokenId> template_suffix() const;
+  /// How it frames two texts. Exactly two parts have no id: A, then B.
+  const Template& pair_template() const;
 
   /// Appends the text of `ids` as valid UTF-8. Throws bad_input for an id that no token has.
   void decode(std::span<const TokenId> ids, bool skip_special, std::string& text) const;

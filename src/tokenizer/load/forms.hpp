@@ -24,8 +24,12 @@ struct Loading {
   /// The plain forms have no template, but all models with these two tokens put them around a text.
   void use_usual_template(const Roles& roles) const {
     if (!roles[Role::cls].id || !roles[Role::sep].id) return;
-    definition.template_prefix = {*roles[Role::cls].id};
-    definition.template_suffix = {*roles[Role::sep].id};
+    const TokenId cls = *roles[Role::cls].id;
+    const TokenId sep = *roles[Role::sep].id;
+    definition.template_prefix = {cls};
+    definition.template_suffix = {sep};
+    definition.pair_template =
+        definition.vocabulary[sep] == "</s>" ? roberta_pair_template(cls, sep) : bert_pair_template(cls, sep);
   }
 };
 

@@ -151,6 +151,8 @@ class TokenizerJsonReader {
     if (type == "BertProcessing" || type == "RobertaProcessing") {
       definition_.template_prefix = {template_id(stage["cls"].at(1))};
       definition_.template_suffix = {template_id(stage["sep"].at(1))};
+      definition_.pair_template = (type == "BertProcessing" ? bert_pair_template : roberta_pair_template)(
+          definition_.template_prefix[0], definition_.template_suffix[0]);
     } else if (type == "TemplateProcessing") {
       read_template(stage);
     } else {
@@ -158,22 +160,36 @@ class TokenizerJsonReader {
     }
   }
 
-  void read_template(JsonValue stage) {
-    int text_count = 0;
-    stage["single"].each_element([&](JsonValue piece) {
-      if (piece["Sequence"]) {
-        ++text_count;
-        return;
+  /// `texts` spells the order that they must come in: "A" or "AB".
+  Template read_parts(JsonValue stage, std::string_view key, std::string_view texts) const {
+    Template parts;
+    std::string found;
+    stage[key].each_element([&](JsonValue piece) {
+      const JsonValue text = piece["Sequence"];
+      const auto type =
+          static_cast<std::uint32_t>((text ? text : piece["SpecialToken"])["type_id"].count().value_or(0));
+      if (text) {
+        found += file_.text(text, "id", "?");
+        return parts.push_back({{}, type});
       }
       const JsonValue ids = stage["special_tokens"][file_.text(piece["SpecialToken"], "id", "")]["ids"];
       if (!ids.is_array())
         file_.fail("the post-processor's template uses a special token that it does not define");
-      auto& side = text_count == 0 ? definition_.template_prefix : definition_.template_suffix;
-      ids.each_element([&](JsonValue id) { side.push_back(template_id(id)); });
-      if (side.size() > max_template_tokens)
+      ids.each_element([&](JsonValue id) { parts.push_back({template_id(id), type}); });
+      if (parts.size() > max_template_tokens)
         file_.refuse(concat("a template of over ", max_template_tokens, " tokens"));
     });
-    if (text_count != 1) file_.refuse("a template that does not hold the text exactly once");
+    if (found != texts) file_.refuse("a template that does not hold each text exactly once and in order");
+    return parts;
+  }
+
+  void read_template(JsonValue stage) {
+    auto* side = &definition_.template_prefix;
+    for (const TemplatePart& part : read_parts(stage, "single", "A")) {
+      if (part.id) side->push_back(*part.id);
+      if (!part.id) side = &definition_.template_suffix;
+    }
+    if (stage["pair"].size() > 0) definition_.pair_template = read_parts(stage, "pair", "AB");
   }
 
   static constexpr std::size_t max_template_tokens = 1024;

@@ -61,6 +61,12 @@ TEST(Template, IsTheTokenizersOwn) {
   const auto tokenizer = load(hub_files(bert_uncased));
   EXPECT_THAT(tokenizer->template_prefix(), ElementsAre(101));
   EXPECT_THAT(tokenizer->template_suffix(), ElementsAre(102));
+  EXPECT_EQ(tokenizer->pair_template(), (Template{{101}, {}, {102}, {{}, 1}, {102, 1}}));
+  EXPECT_EQ(load(hub_files(bert_uncased, {"vocab.txt"}))->pair_template(), tokenizer->pair_template());
+  const Template two_separators = {{0}, {}, {2}, {2}, {}, {2}};
+  EXPECT_EQ(load(hub_files(roberta))->pair_template(), two_separators);
+  EXPECT_EQ(load(hub_files(roberta, {"vocab.json", "merges.txt"}))->pair_template(), two_separators);
+  EXPECT_EQ(load(hub_files(gpt2))->pair_template(), (Template{{}, {{}, 1}}));
 }
 
 TEST(Decode, RestoresBytesAndReplacesHalfCharacters) {
