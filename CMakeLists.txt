@@ -60,6 +60,7 @@ foreach(part base unicode tokenizer corpus train store dataset format job)
 endforeach()
 
 if(EMSCRIPTEN)
+  include(cmake/wasm.cmake)
   add_subdirectory(bindings/js)
   return()
 endif()

@@ -13,7 +13,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
 
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fwasm-exceptions)
+  # cmake/wasm.cmake names the files that are compiled for speed.
+  add_compile_options(-msimd128 -fwasm-exceptions -Oz -flto)
   add_link_options(-msimd128 -fwasm-exceptions -Wno-version-check)
 elseif(APPLE)
   add_link_options(LINKER:-dead_strip)

@@ -4,7 +4,7 @@ add_executable(tokenloom_js ${sources})
 set_target_properties(tokenloom_js PROPERTIES OUTPUT_NAME core SUFFIX .cjs)
 target_include_directories(tokenloom_js PRIVATE .)
 target_link_libraries(tokenloom_js PRIVATE tokenloom_job tokenloom_warnings embind)
-target_compile_options(tokenloom_js PRIVATE -Os)
+set_source_files_properties(core/tokenizer.cpp PROPERTIES COMPILE_OPTIONS -Os)
 # The facade instantiates the module and lends it files, so the glue needs nothing from any environment.
 target_link_options(tokenloom_js PRIVATE
   -O2 --no-entry -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0

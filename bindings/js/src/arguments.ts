@@ -23,12 +23,10 @@ function textOf(name: string, value: unknown): string {
 function toArguments(options: object, table: readonly OptionInfo[]): Arguments {
   return Object.entries(options).flatMap(([name, value]: [string, unknown]): Arguments => {
     if (value === undefined) return [];
-    const option = table.find((known) => known.name === name);
-    const values: unknown[] = Array.isArray(value) && (!option || option.kind === "list") ? value : [value];
-    return values.map((one) => [
-      option?.flag ?? kebabCase(name),
-      one === true && option?.bareValue ? option.bareValue : textOf(name, one),
-    ]);
+    const option = table.find((known) => known.flag === kebabCase(name));
+    if (!option) return [[kebabCase(name), ""]];
+    const values: unknown[] = Array.isArray(value) && option.kind === "list" ? value : [value];
+    return values.map((one) => [option.flag, one === true && option.bareValue ? option.bareValue : textOf(name, one)]);
   });
 }
 

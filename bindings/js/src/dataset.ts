@@ -4,7 +4,7 @@ import { checked, core } from "./core.js";
 import { openDocuments, withDocuments, type Document } from "./documents.js";
 import { TokenloomError } from "./errors.js";
 import { lend } from "./file-system.js";
-import type { DatasetName, JobOptions } from "./generated/options.js";
+import { datasetNames, type DatasetName, type JobOptions } from "./generated/options.js";
 import type { MemoryFiles } from "./memory-files.js";
 import { live } from "./owner.js";
 import { argumentsWith, withTokenizer } from "./setup.js";
@@ -111,6 +111,9 @@ export function dataset<Job extends DatasetName, Item = Example>(
   documents: Iterable<Document>,
   options: DatasetOptions<Job>,
 ): Dataset<Item> {
+  if (!datasetNames.includes(job)) {
+    throw new TokenloomError("bad_option", `choose a job that makes examples: ${datasetNames.join(", ")}`);
+  }
   const { tokenizer, ...rest } = { ...options };
   const all = argumentsWith(tokenizer, job, withDocuments(rest));
   const { stream, files } = openDocuments(job, all, documents);

@@ -39,7 +39,6 @@ type Facts = Pick<Tokenizer, "size" | "description" | "fingerprint" | "specialId
 const encodeOptions = ["addSpecialTokens"];
 
 function isFramed(options: EncodeOptions | undefined): boolean {
-  // `texts.map(tokenizer.encode, tokenizer)` passes a number here, which has no options either.
   if (options === undefined) return false;
   refuseUnknown(options, encodeOptions);
   return Boolean(options.addSpecialTokens);

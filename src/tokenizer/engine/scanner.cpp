@@ -59,9 +59,14 @@ class Block {
   static constexpr std::size_t lanes = hn::MaxLanes(Tag());
 
   static HWY_INLINE Bits bits_of(hn::Mask<Tag> mask) {
+#if HWY_TARGET == HWY_WASM
+    // Highway 1.2 multiplies its way to what is one instruction.
+    return wasm_i8x16_bitmask(mask.raw);
+#else
     Bits bits = 0;
     hn::StoreMaskBits(Tag(), mask, reinterpret_cast<std::uint8_t*>(&bits));
     return bits;
+#endif
   }
 
   const std::uint8_t* bytes_;

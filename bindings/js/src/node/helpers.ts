@@ -5,6 +5,8 @@ import { startThread, type Assignment, type FromHelper } from "./messages.js";
 
 /** Enough that a helper is not left idle while the leader does a task of its own. */
 const tasksPerHelper = 3;
+/** About what a helper takes to start. A shorter job would gain nothing from one. */
+const millisecondsAlone = 50;
 
 type Answer = Exclude<FromHelper, "ready">;
 
@@ -21,9 +23,10 @@ export interface Pending {
   take(): Uint8Array;
 }
 
-/** Threads that do tasks for the leader. They start one by one as work piles up, so a small job waits for none. */
+/** Threads that do tasks for the leader. They start as work piles up. */
 export class Helpers {
   readonly #helpers: Helper[] = [];
+  readonly #createdAt = performance.now();
   #broken: Answer | undefined;
 
   constructor(
@@ -36,7 +39,8 @@ export class Helpers {
     return (this.#helpers.length + 1) * tasksPerHelper * 2;
   }
 
-  #start(): void {
+  /** Resolves when the thread is ready or has failed. */
+  start(): Promise<unknown> {
     const thread = startThread(this.program, { ...this.assignment, role: "helper" });
     const helper: Helper = { thread, ready: false, waiting: [] };
     const fail = (answer: Answer) => {
@@ -50,6 +54,7 @@ export class Helpers {
       else fail(message);
     });
     this.#helpers.push(helper);
+    return new Promise((resolve) => thread.once("message", resolve).once("error", resolve));
   }
 
   /** The least busy helper, if one has room. Otherwise it starts more, at most doubling their number. */
@@ -59,7 +64,8 @@ export class Helpers {
     const [helper] = ready.sort((a, b) => a.waiting.length - b.waiting.length);
     if (helper && helper.waiting.length < tasksPerHelper) return (task) => send(helper, task);
     const wanted = Math.min(this.assignment.threads - 1, 2 * ready.length + 3);
-    while (this.#helpers.length < wanted) this.#start();
+    const isWorthIt = performance.now() - this.#createdAt > millisecondsAlone;
+    while (isWorthIt && this.#helpers.length < wanted) void this.start();
     return undefined;
   }
 

@@ -75,6 +75,8 @@ async function lead(tokenizer: TokenizerHandle | null): Promise<void> {
     tell({ progress: checked(job.progress()) });
   };
   try {
+    // Threads that were asked for by number are used, however small the job.
+    if (assignment.threads > 1 && new Map(assignment.options).has("threads")) await helpers.start();
     while (checked(job.nextStage())) {
       report();
       await runStage(job, helpers, () => {

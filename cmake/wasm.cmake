@@ -1,0 +1,17 @@
+# A page downloads the whole module, so all is compiled for size but the code that runs for each byte or token.
+file(GLOB hot CONFIGURE_DEPENDS
+  src/tokenizer/engine/*.cpp src/tokenizer/stages/bpe.cpp src/tokenizer/stages/wordpiece.cpp
+  src/tokenizer/stages/pre_tokenizer.cpp src/tokenizer/stages/merge_table.cpp
+  src/dataset/layout.cpp src/dataset/masker.cpp src/store/token_batch.cpp)
+file(GLOB warm CONFIGURE_DEPENDS
+  src/unicode/*.cpp src/tokenizer/*.cpp src/tokenizer/stages/*.cpp src/tokenizer/load/entries.cpp
+  src/corpus/*_parser.cpp src/corpus/lines.cpp src/corpus/documents.cpp src/dataset/*.cpp src/train/*.cpp
+  src/format/*_lines.cpp src/store/token_store.cpp)
+set_source_files_properties(${warm} PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
+
+foreach(library simdjson yyjson deflate zlib)
+  target_compile_options(${library} PRIVATE -Os)
+endforeach()
+# yyjson forces inlining, which triples its size.
+target_compile_definitions(yyjson PRIVATE yyjson_inline=inline)
