@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import node_row
 from contenders import Lineup
 from corpora import find_corpora, unpacked
 from install import Installed, install
@@ -30,7 +31,8 @@ def parse_arguments() -> tuple[argparse.Namespace, dict[str, Path]]:
         default=os.environ.get("TOKENLOOM_CORPUS"),
         help="holds *.jsonl or *.jsonl.xz files (default: TOKENLOOM_CORPUS)",
     )
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="default: all")
+    rows = [*ROWS, "node"]
+    parser.add_argument("--rows", nargs="+", choices=rows, default=rows, help="default: all")
     parser.add_argument(
         "--corpora", nargs="+", metavar="NAME", help="file names without .jsonl (default: all)"
     )
@@ -61,22 +63,32 @@ def notes(peers: dict[Peer, Installed | None], repeats: int) -> list[str]:
 
 def main() -> None:
     arguments, corpora = parse_arguments()
-    wanted = dict.fromkeys(peer for name in arguments.rows for peer in ROWS[name].peers)
+    native_rows = [name for name in arguments.rows if name in ROWS]
+    if "node" in arguments.rows:
+        node_row.prepare()
+    wanted = dict.fromkeys(peer for name in native_rows for peer in ROWS[name].peers)
     peers = {peer: install(peer) for peer in wanted}
     lines = []
+    node_lines = []
     for corpus_name, file in corpora.items():
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
             corpus = unpacked(file, scratch)
             label = f"{corpus_name}, {corpus.stat().st_size / 1e6:.0f} MB"
-            for row_name in arguments.rows:
+            if "node" in arguments.rows:
+                print(f"Measuring node on {label}", file=sys.stderr)
+                node_lines += node_row.lines(label, corpus, arguments.repeats, arguments.sample_mb, scratch)
+            for row_name in native_rows:
                 print(f"Measuring {row_name} on {label}", file=sys.stderr)
                 lineup = Lineup(ROWS[row_name], corpus, arguments.threads, arguments.sample_mb, scratch)
                 group = lineup.contenders(peers)
                 alternate(group, arguments.repeats, lineup.output)
                 lines += [[row_name, label, *cells(contender, group)] for contender in group]
-    print(markdown(lines), end="\n\n")
-    print("\n".join(f"- {note}" for note in notes(peers, arguments.repeats)))
+    if lines:
+        print(markdown(lines), end="\n\n")
+        print("\n".join(f"- {note}" for note in notes(peers, arguments.repeats)), end="\n\n")
+    if node_lines:
+        print(node_row.report(node_lines))
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ def cells(contender: Contender, group: list[Contender]) -> list[str]:
     ]
 
 
-def markdown(lines: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(_HEADINGS, *lines, strict=True)]
+def markdown(lines: list[list[str]], headings: list[str] = _HEADINGS) -> str:
+    widths = [max(map(len, column)) for column in zip(headings, *lines, strict=True)]
     rule = ["-" * (width - 1) + ("-" if index < _TEXT_COLUMNS else ":") for index, width in enumerate(widths)]
 
     def join(line: list[str]) -> str:
@@ -48,4 +48,4 @@ def markdown(lines: list[list[str]]) -> str:
         )
         return f"| {' | '.join(padded)} |"
 
-    return "\n".join(map(join, [_HEADINGS, rule, *lines]))
+    return "\n".join(map(join, [headings, rule, *lines]))

@@ -9,7 +9,10 @@ export const libraries = {
     return (text) => tokenizer.encode(text);
   },
   async hypertok(find) {
-    const [{ fromBytes }, { vocabulary }] = await Promise.all([find("hypertok"), find("@hypertok/vocab-gpt2")]);
+    const [{ fromBytes }, { vocabulary }] = await Promise.all([
+      find("hypertok"),
+      find("@hypertok/vocab-gpt2"),
+    ]);
     const tokenizer = await fromBytes(fs.readFileSync(vocabulary), { tier: "single" });
     return (text) => tokenizer.encodeSync(text);
   },

@@ -25,7 +25,7 @@ function* shortTexts() {
   for (const document of readDocuments()) {
     const bytes = Buffer.from(document);
     for (let start = 0, end; start + shortBytes <= bytes.length; start = end) {
-      for (end = start + shortBytes; (bytes[end] & 0xc0) === 0x80; ) end--;
+      for (end = start + shortBytes; (bytes[end] & 0xc0) === 0x80;) end--;
       yield bytes.toString("utf8", start, end);
       if (--left === 0) return;
     }

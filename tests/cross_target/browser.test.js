@@ -59,7 +59,10 @@ test("Chromium", async (t) => {
       return [...(await Tokenizer.load("some/model", { endpoint: "/hub" })).encode("Hello")];
     });
     assert.deepEqual(ids, [7592]);
-    assert.deepEqual(requests.filter((request) => request.url.startsWith("/hub")), []);
+    assert.deepEqual(
+      requests.filter((request) => request.url.startsWith("/hub")),
+      [],
+    );
   });
 
   await t.test("runs the example page", async () => {

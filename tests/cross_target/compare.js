@@ -8,7 +8,11 @@ import { run } from "tokenloom/node";
 import { cli, hashesIn, scratch, sha256 } from "../support/js/files.js";
 
 /** What two spellings of a message share: `maxLength` and --max-length become the same, and folders go. */
-const gist = (message) => message.replace(/(?<= )\/.*?\/(?=[^/]*:)|--no-|: false`|[-`]/g, "").toLowerCase().trim();
+const gist = (message) =>
+  message
+    .replace(/(?<= )\/.*?\/(?=[^/]*:)|--no-|: false`|[-`]/g, "")
+    .toLowerCase()
+    .trim();
 
 /** `run` would print into the test's own output. */
 async function printedBy(job, { inputs, tokenizer: source, ...options }) {

@@ -20,7 +20,11 @@ for (const [index, job] of Object.keys(jobOptions).entries()) {
     const verdicts = { same: 0, refused: 0, "native only": 0 };
 
     test("by default", async () => assert.equal(await compare(job, base), "same"));
-    for (const change of [...singleChanges(job), ...formatChanges(job), ...randomChanges(job, randomCases, index + 1)]) {
+    for (const change of [
+      ...singleChanges(job),
+      ...formatChanges(job),
+      ...randomChanges(job, randomCases, index + 1),
+    ]) {
       test(nameOf(change), async () => void verdicts[await compare(job, { ...base, ...change })]++);
     }
     test("many of those cases had output to compare", (t) => {

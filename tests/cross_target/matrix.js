@@ -21,7 +21,10 @@ const lines = sentences(30, 2).map((document) => document.join("\r\n"));
 const plain = write("plain é.txt", `\ufeff${lines.join("\r\n\r\n")}`);
 const damaged = write("damaged.jsonl", '{"text": "One. Two."}\n{"text": \n{"text": "Three. Four."}\n');
 const below = random(3);
-const ids = write("ids.jsonl", jsonLines(Array.from({ length: 50 }, (_, n) => Array.from({ length: n }, () => below(30000)))));
+const ids = write(
+  "ids.jsonl",
+  jsonLines(Array.from({ length: 50 }, (_, n) => Array.from({ length: n }, () => below(30000)))),
+);
 
 const has = (job, name) => jobOptions[job].some((option) => option.name === name);
 
@@ -72,7 +75,9 @@ export function formatChanges(job) {
   if (!has(job, "compress")) return [];
   return choices("format").flatMap((format) => [
     { format, compress: true, shards: 2, threads: 2 },
-    ...choices("layout").slice(1).map((layout) => ({ format, layout })),
+    ...choices("layout")
+      .slice(1)
+      .map((layout) => ({ format, layout })),
   ]);
 }
 

@@ -10,17 +10,25 @@ const { dataset, datasetNames, jobOptions, mlm, Tokenizer } = tokenloom;
 const tokenizer = await Tokenizer.load(BERT);
 const documents = texts(80);
 
-const hashesOf = (examples) => Object.fromEntries(examples.files().map(({ name, bytes }) => [name, sha256(bytes)]));
+const hashesOf = (examples) =>
+  Object.fromEntries(examples.files().map(({ name, bytes }) => [name, sha256(bytes)]));
 const plain = (example) =>
-  Object.fromEntries(Object.entries(example).map(([name, value]) => [name, value.map ? Array.from(value, Number) : value]));
+  Object.fromEntries(
+    Object.entries(example).map(([name, value]) => [name, value.map ? Array.from(value, Number) : value]),
+  );
 
 test("files() are the CLI's, for texts, sentences and records", async () => {
   const [one, two] = sentences(2, 9);
   const given = [...texts(1500), one, { text: two.join(" "), id: 1 }, "", "Half \ud83d. A pair."];
-  const input = textRecords(given.slice(0, -3)) + jsonLines([given.at(-3)]) + textRecords(["", "Half \ufffd. A pair."]);
+  const input =
+    textRecords(given.slice(0, -3)) + jsonLines([given.at(-3)]) + textRecords(["", "Half \ufffd. A pair."]);
   const options = { maxLength: 64, seed: 2n ** 63n + 1n, shards: 2, maskToken: "[unused1]" };
   const examples = mlm(given.values(), { ...options, tokenizer });
-  const expected = await cliHashes("mlm", { ...options, inputs: "-", inputFormat: "jsonl", tokenizer: BERT }, { input });
+  const expected = await cliHashes(
+    "mlm",
+    { ...options, inputs: "-", inputFormat: "jsonl", tokenizer: BERT },
+    { input },
+  );
   assert.deepEqual(hashesOf(examples), expected);
   examples.files()[0].bytes.fill(0);
   assert.deepEqual(hashesOf(examples), expected);
@@ -38,8 +46,14 @@ for (const job of datasetNames) {
       const options = { tokenizer: roberta, layout, maxLength: 80, windowTokens: 1000, format: "jsonl" };
       const examples = tokenloom[job](records, options);
       const below = random(1);
-      const early = Array.from({ length: 200 }, () => below(examples.length)).map((at) => [at, examples.get(at)]);
-      const rows = String(Buffer.from(examples.files()[0].bytes)).trim().split("\n").map((line) => JSON.parse(line));
+      const early = Array.from({ length: 200 }, () => below(examples.length)).map((at) => [
+        at,
+        examples.get(at),
+      ]);
+      const rows = String(Buffer.from(examples.files()[0].bytes))
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
       assert.ok(rows.length > 10);
       for (const [at, example] of early) assert.deepEqual(plain(example), rows[at]);
       assert.deepEqual(Array.from(examples, plain), rows);
@@ -49,11 +63,18 @@ for (const job of datasetNames) {
 
 test("another epoch masks the same text anew", () => {
   const examples = mlm(documents, { tokenizer });
-  const original = ({ input_ids: ids, masked_lm_positions: at, masked_lm_ids: was, masked_lm_weights: used }) => {
+  const original = ({
+    input_ids: ids,
+    masked_lm_positions: at,
+    masked_lm_ids: was,
+    masked_lm_weights: used,
+  }) => {
     used.forEach((weight, index) => weight && (ids[at[index]] = was[index]));
     return ids;
   };
-  const [first, second] = [0, 1].map((epoch) => Array.from({ length: 5 }, (_, at) => examples.get(at, { epoch })));
+  const [first, second] = [0, 1].map((epoch) =>
+    Array.from({ length: 5 }, (_, at) => examples.get(at, { epoch })),
+  );
   assert.notDeepEqual(first, second);
   assert.deepEqual(first.map(original), second.map(original));
 });
@@ -78,14 +99,22 @@ test("an iterator may use the tokenizer, and its errors come through as they are
     if (fails) throw error;
   }
   assert.deepEqual(hashesOf(mlm(generate(false), { tokenizer })), hashesOf(mlm(documents, { tokenizer })));
-  assert.throws(() => mlm(generate(true), { tokenizer }), (thrown) => thrown === error);
+  assert.throws(
+    () => mlm(generate(true), { tokenizer }),
+    (thrown) => thrown === error,
+  );
 });
 
 test("bad documents, options and indices", () => {
   for (const bad of [5, null, undefined, { title: "x" }]) {
-    assert.throws(() => mlm(["A. B.", bad], { tokenizer }), { code: "bad_input", file: "documents", line: 2 });
+    assert.throws(() => mlm(["A. B.", bad], { tokenizer }), {
+      code: "bad_input",
+      file: "documents",
+      line: 2,
+    });
   }
-  for (const none of [[], "One text. Not a list."]) assert.throws(() => mlm(none, { tokenizer }), { code: "bad_input" });
+  for (const none of [[], "One text. Not a list."])
+    assert.throws(() => mlm(none, { tokenizer }), { code: "bad_input" });
   assert.throws(() => mlm(documents), { code: "bad_option", message: /Tokenizer\.load/ });
   assert.throws(() => dataset("encode", documents, { tokenizer }), { code: "bad_option" });
   for (const [options, message] of [
@@ -99,5 +128,6 @@ test("bad documents, options and indices", () => {
     assert.throws(() => mlm(documents, { tokenizer, ...options }), { code: "bad_option", message });
   }
   const examples = mlm(documents, { tokenizer });
-  for (const index of [-1, 0.5, examples.length]) assert.throws(() => examples.get(index), { code: "bad_option" });
+  for (const index of [-1, 0.5, examples.length])
+    assert.throws(() => examples.get(index), { code: "bad_option" });
 });

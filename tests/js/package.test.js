@@ -22,7 +22,10 @@ test("the option tables and their types are those of the native CLI", async () =
     const help = String((await cli(job, { inputs: "--help" })).stdout);
     const listed = Array.from(help.matchAll(/^ {2}--(?:\[no-\]|no-)?([\w-]+)/gm), (match) => match[1]);
     const flags = options.map(({ flag }) => flag).filter((flag) => flag !== "inputs");
-    assert.deepEqual(flags, listed.filter((flag) => flag !== "help"));
+    assert.deepEqual(
+      flags,
+      listed.filter((flag) => flag !== "help"),
+    );
     for (const { name } of options) assert.ok(types.includes(` ${name}?: `), name);
   }
 });
@@ -53,7 +56,10 @@ test("the edge entry takes a compiled module, and needs no code from strings", a
     await Tokenizer.load(vocabulary).catch((error) => console.log(error.code));
     await init({ module: new WebAssembly.Module(fs.readFileSync(new URL(import.meta.resolve("tokenloom/tokenloom.wasm")))) });
     console.log((await Tokenizer.load(vocabulary)).encode("Hello").join());`;
-  const env = { ...process.env, NODE_OPTIONS: "--conditions=workerd --disallow-code-generation-from-strings" };
+  const env = {
+    ...process.env,
+    NODE_OPTIONS: "--conditions=workerd --disallow-code-generation-from-strings",
+  };
   assert.equal(await script(source, { env }), "unsupported\n7592\n");
 });
 
@@ -65,7 +71,10 @@ test("running out of memory is a clear Error, after which all works again", asyn
       console.log(tokenizer.encode("Hello").join());
     }`;
   const flags = ["--wasm-max-mem-pages=1024", "--input-type=module", "-e", source];
-  assert.equal(await outputOf(process.execPath, flags, { cwd: root }), "true out_of_memory\n7592\n".repeat(2));
+  assert.equal(
+    await outputOf(process.execPath, flags, { cwd: root }),
+    "true out_of_memory\n7592\n".repeat(2),
+  );
 });
 
 test("the Node example runs", async () => {

@@ -21,7 +21,12 @@ test("reports its progress and its outcome", async () => {
   assert.deepEqual(manifest, JSON.parse(fs.readFileSync(`${options.output}/manifest.json`)));
   assert.match(summary.find(({ label }) => label === "Documents").text, /^40,/);
   assert.equal(alreadyDone, false);
-  assert.deepEqual(reports[0], { activity: "Tokenizing", unit: "bytes", done: 0, total: fs.statSync(small).size });
+  assert.deepEqual(reports[0], {
+    activity: "Tokenizing",
+    unit: "bytes",
+    done: 0,
+    total: fs.statSync(small).size,
+  });
   const total = manifest.statistics.examples;
   assert.deepEqual(reports.at(-1), { activity: "Writing", unit: "examples", done: total, total });
 });
@@ -30,7 +35,11 @@ test("takes a loaded tokenizer with its options, and patterns", async () => {
   const tokenizer = await Tokenizer.load(`${BERT}/vocab.txt`, { lowercase: false });
   const options = job({ tokenizer, inputs: `${path.dirname(small)}/*.jsonl` });
   await run("mlm", options);
-  const expected = await cliHashes("mlm", { inputs: small, tokenizer: `${BERT}/vocab.txt`, lowercase: false });
+  const expected = await cliHashes("mlm", {
+    inputs: small,
+    tokenizer: `${BERT}/vocab.txt`,
+    lowercase: false,
+  });
   assert.deepEqual(hashesIn(options.output), expected);
 });
 
@@ -39,7 +48,10 @@ test("knows the CLI's output as its own, and protects another job's", async () =
   await cli("mlm", options);
   const before = hashesIn(options.output);
   assert.equal((await run("mlm", options)).alreadyDone, true);
-  await assert.rejects(run("mlm", { ...options, seed: 1 }), { code: "output_exists", message: /`overwrite`/ });
+  await assert.rejects(run("mlm", { ...options, seed: 1 }), {
+    code: "output_exists",
+    message: /`overwrite`/,
+  });
   assert.deepEqual(hashesIn(options.output), before);
   await run("mlm", { ...options, seed: 1, overwrite: true });
   assert.notDeepEqual(hashesIn(options.output), before);
@@ -47,13 +59,24 @@ test("knows the CLI's output as its own, and protects another job's", async () =
 
 test("an abort, or an error in onProgress, leaves nothing behind", async () => {
   const reason = new Error("enough");
-  for (const [when, throws] of [["Tokenizing", false], ["Writing", false], ["Tokenizing", true]]) {
+  for (const [when, throws] of [
+    ["Tokenizing", false],
+    ["Writing", false],
+    ["Tokenizing", true],
+  ]) {
     const controller = new AbortController();
     const onProgress = ({ activity }) => {
       if (activity === when && throws) throw reason;
       if (activity === when) controller.abort(reason);
     };
-    const options = job({ inputs: large, dupeFactor: 50, compress: true, threads: 2, signal: controller.signal, onProgress });
+    const options = job({
+      inputs: large,
+      dupeFactor: 50,
+      compress: true,
+      threads: 2,
+      signal: controller.signal,
+      onProgress,
+    });
     await assert.rejects(run("mlm", options), (error) => error === reason);
     assert.equal(fs.existsSync(options.output), false);
   }
@@ -64,7 +87,9 @@ test("the calling thread stays free, here to start a run that is refused the sam
   const controller = new AbortController();
   const options = job({ inputs: large, dupeFactor: 50, compress: true, threads: 1 });
   let first;
-  await new Promise((onProgress) => (first = run("mlm", { ...options, signal: controller.signal, onProgress })));
+  await new Promise(
+    (onProgress) => (first = run("mlm", { ...options, signal: controller.signal, onProgress })),
+  );
   await assert.rejects(run("mlm", options), { code: "output_exists", message: /another run/ });
   controller.abort();
   await assert.rejects(first, { name: "AbortError" });
@@ -92,7 +117,10 @@ test("reads standard input and prints to standard output", async () => {
   const options = { inputs: "-", inputFormat: "jsonl", tokenizer: BERT };
   const input = fs.readFileSync(large).subarray(0, fs.statSync(large).size / 10);
   const source = `import { run } from "tokenloom/node"; await run("encode", ${JSON.stringify(options)});`;
-  assert.equal(sha256(await script(source, { input })), sha256((await cli("encode", options, { input })).stdout));
+  assert.equal(
+    sha256(await script(source, { input })),
+    sha256((await cli("encode", options, { input })).stdout),
+  );
 });
 
 test("runInMemory gives the CLI's files whatever the inputs are called, and can be aborted", async () => {
@@ -100,8 +128,13 @@ test("runInMemory gives the CLI's files whatever the inputs are called, and can 
   for (const name of ["a [1]*.jsonl", "manifest.json", ".hidden.jsonl"]) {
     const bytes = fs.readFileSync(small);
     const { files } = await runInMemory("mlm", { inputs: [new File([bytes], name)], tokenizer });
-    const hashes = await Promise.all(files.map(async (file) => [file.name, sha256(Buffer.from(await file.arrayBuffer()))]));
-    assert.deepEqual(Object.fromEntries(hashes), await cliHashes("mlm", { inputs: write(name, bytes), tokenizer: BERT }));
+    const hashes = await Promise.all(
+      files.map(async (file) => [file.name, sha256(Buffer.from(await file.arrayBuffer()))]),
+    );
+    assert.deepEqual(
+      Object.fromEntries(hashes),
+      await cliHashes("mlm", { inputs: write(name, bytes), tokenizer: BERT }),
+    );
   }
   const controller = new AbortController();
   const onProgress = () => setImmediate(() => controller.abort());

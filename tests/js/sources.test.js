@@ -49,7 +49,10 @@ test("URLs, on a site that answers with its page for what it lacks", async (t) =
   const reports = [];
   await isGpt2(`${url}/vocab.json?v=1`, { onDownload: (progress) => reports.push(progress) });
   const { length } = read("merges.txt");
-  assert.deepEqual(reports.findLast(({ file }) => file === "merges.txt"), { file: "merges.txt", done: length, total: length });
+  assert.deepEqual(
+    reports.findLast(({ file }) => file === "merges.txt"),
+    { file: "merges.txt", done: length, total: length },
+  );
   await isGpt2(new URL(`${url}/`));
   await assert.rejects(Tokenizer.load(`${url}/other.json`), { code: "not_found", message: /web page/ });
 });
@@ -61,7 +64,10 @@ test("the CLI and the package use each other's hub downloads", async (t) => {
     assert.equal(String(stdout), "[15496]\n");
   };
   const byPackage = () => isGpt2("some/model");
-  for (const [first, second] of [[byCli, byPackage], [byPackage, byCli]]) {
+  for (const [first, second] of [
+    [byCli, byPackage],
+    [byPackage, byCli],
+  ]) {
     useHub(url);
     await first();
     assert.ok(requests.splice(0).length > 0);
@@ -107,6 +113,8 @@ test("a hub's refusals and faults are told in words, and leave nothing in the ca
     if (!answer) process.env.HF_HUB_DOWNLOAD_TIMEOUT = "1";
     await assert.rejects(Tokenizer.load("some/model"), { name: "TokenloomError", message });
   }
-  await assert.rejects(Tokenizer.load("some/model", { signal: AbortSignal.timeout(20) }), { name: "TimeoutError" });
+  await assert.rejects(Tokenizer.load("some/model", { signal: AbortSignal.timeout(20) }), {
+    name: "TimeoutError",
+  });
   assert.deepEqual(fs.readdirSync(process.env.HF_HOME), []);
 });

@@ -23,11 +23,20 @@ for (const source of [GPT2, MULTILINGUAL]) {
       const documents = ["", ...texts(200), ""];
       const inputs = [write("in.jsonl", textRecords(documents))];
       const { stdout } = await cli("encode", { inputs, tokenizer: source, addSpecialTokens });
-      const expected = String(stdout).trim().split("\n").map((line) => Uint32Array.from(JSON.parse(line)));
+      const expected = String(stdout)
+        .trim()
+        .split("\n")
+        .map((line) => Uint32Array.from(JSON.parse(line)));
       const tokenizer = await Tokenizer.load(source);
       const { ids, offsets } = tokenizer.encodeBatch(documents.values(), { addSpecialTokens });
-      assert.deepEqual(documents.map((_, index) => ids.slice(offsets[index], offsets[index + 1])), expected);
-      assert.deepEqual(documents.map((text) => tokenizer.encode(text, { addSpecialTokens })), expected);
+      assert.deepEqual(
+        documents.map((_, index) => ids.slice(offsets[index], offsets[index + 1])),
+        expected,
+      );
+      assert.deepEqual(
+        documents.map((text) => tokenizer.encode(text, { addSpecialTokens })),
+        expected,
+      );
     });
   }
 }
@@ -72,7 +81,10 @@ test("results outlive later calls and the memory's growth", () => {
 });
 
 test("misuse is an Error with a code", async () => {
-  assert.throws(() => gpt2.decode([50257]), (error) => error instanceof TokenloomError && error instanceof Error);
+  assert.throws(
+    () => gpt2.decode([50257]),
+    (error) => error instanceof TokenloomError && error instanceof Error,
+  );
   for (const ids of [[50257], [-1], [1.5], [2 ** 32], ["1"], "12", null]) {
     assert.throws(() => gpt2.decode(ids), { code: "bad_input" });
   }
@@ -94,5 +106,6 @@ test("dispose() ends its use, and may be repeated", async () => {
   const tokenizer = await Tokenizer.load(BERT);
   tokenizer.dispose();
   tokenizer.dispose();
-  for (const method of ["encode", "count", "idOf"]) assert.throws(() => tokenizer[method]("a"), { code: "disposed" });
+  for (const method of ["encode", "count", "idOf"])
+    assert.throws(() => tokenizer[method]("a"), { code: "disposed" });
 });

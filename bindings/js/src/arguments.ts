@@ -26,7 +26,10 @@ function toArguments(options: object, table: readonly OptionInfo[]): Arguments {
     const option = table.find((known) => known.flag === kebabCase(name));
     if (!option) return [[kebabCase(name), ""]];
     const values: unknown[] = Array.isArray(value) && option.kind === "list" ? value : [value];
-    return values.map((one) => [option.flag, one === true && option.bareValue ? option.bareValue : textOf(name, one)]);
+    return values.map((one) => [
+      option.flag,
+      one === true && option.bareValue ? option.bareValue : textOf(name, one),
+    ]);
   });
 }
 

@@ -63,7 +63,9 @@ export function cli(job, { inputs, ...options }, settings) {
   const flags = Object.entries(options).flatMap(([name, value]) => {
     const { flag, kind, default: fallback } = jobOptions[job].find((option) => option.name === name);
     if (value === undefined || (kind === "flag" && value === fallback)) return [];
-    return kind === "flag" ? `--${value ? "" : "no-"}${flag}` : [value].flat().map((one) => `--${flag}=${one}`);
+    return kind === "flag"
+      ? `--${value ? "" : "no-"}${flag}`
+      : [value].flat().map((one) => `--${flag}=${one}`);
   });
   const program = process.env.TOKENLOOM_BIN ?? path.join(root, "build/native/tokenloom");
   return execute(program, [job, ...[inputs].flat(), ...flags], settings);

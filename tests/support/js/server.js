@@ -27,7 +27,11 @@ const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 export const folderAnswer = (folder, headers) => (name) => {
   const file = path.join(folder, name);
   if (!fs.existsSync(file) || !fs.statSync(file).isFile()) return [404];
-  return [200, { "content-type": types[path.extname(file)] ?? "text/plain", ...headers }, fs.readFileSync(file)];
+  return [
+    200,
+    { "content-type": types[path.extname(file)] ?? "text/plain", ...headers },
+    fs.readFileSync(file),
+  ];
 };
 
 /** Answers as the Hugging Face hub does for one model. */

@@ -12,8 +12,20 @@ export function random(seed) {
   return below;
 }
 
-const english = fs.readFileSync(new URL("../../../examples/sample.txt", import.meta.url), "utf8").match(/[a-z']+/g);
-const alphabets = ["aeinéèñüßİǅ\u0301", "абвгдеёЖЯ", "ابتثجح\u064e", "कखगािी्", "的一是不了人，。\u{20000}", "한국어가", "😀👍🏽\u200d€", "0189²", '!"\\/<>\t\x01\ufeff'].map((letters) => [...letters]);
+const english = fs
+  .readFileSync(new URL("../../../examples/sample.txt", import.meta.url), "utf8")
+  .match(/[a-z']+/g);
+const alphabets = [
+  "aeinéèñüßİǅ\u0301",
+  "абвгдеёЖЯ",
+  "ابتثجح\u064e",
+  "कखगािी्",
+  "的一是不了人，。\u{20000}",
+  "한국어가",
+  "😀👍🏽\u200d€",
+  "0189²",
+  '!"\\/<>\t\x01\ufeff',
+].map((letters) => [...letters]);
 
 /** Documents of sentences, mostly English with words of many scripts among them. */
 export function sentences(count, seed = 1) {

@@ -1,0 +1,11 @@
+"""Lets pytest's slow suites include tests that are written for Node's runner."""
+
+import os
+import subprocess
+from pathlib import Path
+
+RUN = Path(__file__).resolve().parents[2] / "run"
+
+
+def run_node_tests(file: Path, **variables: str) -> None:
+    assert subprocess.run([RUN, "test-js", file], env={**os.environ, **variables}).returncode == 0
