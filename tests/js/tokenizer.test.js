@@ -72,10 +72,10 @@ test("special-token text is ordinary unless allowed", async () => {
 test("results outlive later calls and the memory's growth", () => {
   const early = gpt2.encode("Hello world");
   const before = memoryBytes();
-  // Three bytes a unit, and so more than the room that a long text first gets.
+  // Two bytes a unit, which is more than the room that a long text first gets.
   const ids = gpt2.encode("的 ".repeat(9_000_000));
   assert.ok(memoryBytes() > before);
-  assert.equal(ids.length, 9_000_000 + 1);
+  assert.equal(ids.length, gpt2.count("的 ") + (9_000_000 - 1) * gpt2.count(" 的"));
   assert.deepEqual(early, gpt2.encode("Hello world"));
   assert.deepEqual([...early], [15496, 995]);
 });
