@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 
-import { datasetNames, runInMemory, Tokenizer, TokenloomError } from "tokenloom";
+import { runInMemory, Tokenizer, TokenloomError } from "tokenloom";
 import { run } from "tokenloom/node";
 
 import { cli, hashesIn, scratch, sha256 } from "../support/js/files.js";
@@ -42,7 +42,7 @@ export async function compare(job, options) {
   const native = await cli(job, { ...options, output, quiet: true });
   const nativeFiles = collect();
 
-  const prints = !output && !datasetNames.includes(job);
+  const prints = !output && ["encode", "decode"].includes(job);
   let printed = "";
   try {
     if (prints) printed = await printedBy(job, options);

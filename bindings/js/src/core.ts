@@ -1,5 +1,5 @@
 import type { Bindings } from "./bindings.js";
-import { TokenloomError } from "./errors.js";
+import { errorFrom, type ErrorFacts } from "./errors.js";
 import createModule from "./generated/core.cjs";
 import { respell } from "./names.js";
 import { platform } from "./platform.js";
@@ -17,12 +17,12 @@ const outOfMemory =
 export let core: Bindings;
 export let compiled: WebAssembly.Module;
 let loading: Promise<void> | undefined;
-let failure: TokenloomError | undefined;
+let failure: ErrorFacts | undefined;
 
 /** Wraps each call into the module, and throws what that call has reported. */
 export function checked<T>(result: T): T {
   if (failure === undefined) return result;
-  const error = failure;
+  const error = errorFrom(failure);
   failure = undefined;
   throw error;
 }
@@ -33,8 +33,8 @@ async function instantiate(module: InitOptions["module"]): Promise<void> {
     createModule({
       instantiateWasm: (imports, receive) =>
         void WebAssembly.instantiate(compiled, imports).then(receive, reject),
-      report(code, reason = outOfMemory, file, line) {
-        failure = new TokenloomError(code ?? "out_of_memory", respell(reason), file, line);
+      report(code = "out_of_memory", reason = outOfMemory, file = "", line = 0) {
+        failure = { code, reason: respell(reason), file, line };
       },
     }).then(resolve, reject);
   });

@@ -61,8 +61,9 @@ export const script = (source, options) =>
 /** Runs the native CLI with options as `run` takes them. */
 export function cli(job, { inputs, ...options }, settings) {
   const flags = Object.entries(options).flatMap(([name, value]) => {
+    if (value === undefined) return [];
     const { flag, kind, default: fallback } = jobOptions[job].find((option) => option.name === name);
-    if (value === undefined || (kind === "flag" && value === fallback)) return [];
+    if (kind === "flag" && value === fallback) return [];
     return kind === "flag"
       ? `--${value ? "" : "no-"}${flag}`
       : [value].flat().map((one) => `--${flag}=${one}`);
