@@ -6,12 +6,11 @@ import { jsonLines, random, sentences } from "../support/js/text.js";
 
 export const tokenizers = [BERT, ROBERTA, GPT2, MULTILINGUAL, `${BERT}/vocab.txt`, `${GPT2}/vocab.json`];
 
-/** Each record has a field for every kind of job. */
+/** Arrays are sentences for one job and turns for another. */
 export function corpusOf(count) {
   const records = sentences(count).map((document, index) => ({
-    text: index % 5 === 0 ? document : document.join(index % 3 === 0 ? "\n" : " "),
+    text: index % 2 === 0 ? document : document.join(index % 3 === 0 ? "\n" : " "),
     title: document.slice(0, 2).join(" "),
-    messages: document.map((content, turn) => ({ role: turn % 2 ? "assistant" : "user", content })),
   }));
   return write("corpus.jsonl", jsonLines(records));
 }
@@ -19,6 +18,15 @@ export function corpusOf(count) {
 const corpus = corpusOf(60);
 const lines = sentences(30, 2).map((document) => document.join("\r\n"));
 const plain = write("plain é.txt", `\ufeff${lines.join("\r\n\r\n")}`);
+const pairs = write(
+  "pairs.tsv",
+  sentences(40, 4)
+    .map(
+      ([first, ...rest]) =>
+        `${[...rest, "Well?"].join(" EOS ").replaceAll("\t", " ")}\t${first.replaceAll("\t", " ")}\n`,
+    )
+    .join(""),
+);
 const damaged = write("damaged.jsonl", '{"text": "One. Two."}\n{"text": \n{"text": "Three. Four."}\n');
 const below = random(3);
 const ids = write(
@@ -41,7 +49,7 @@ export function baseOptions(job) {
 
 /** Values that no table could suggest. */
 const given = {
-  inputs: [[plain], [plain, corpus], [corpus, damaged]],
+  inputs: [[plain], [pairs], [plain, corpus], [corpus, damaged]],
   tokenizer: tokenizers,
   output: [undefined],
   textField: ["title", "absent"],
@@ -61,20 +69,29 @@ export function valuesOf({ name, kind, choices, minimum, maximum, default: fallb
   return [...new Set(modest.filter((value) => value <= maximum)), maximum + 1];
 }
 
+/** An option whose help starts "With `mask` ngram" does nothing without that. */
+function needsOf({ help }) {
+  const [, name, value] = /^With `(\w+)` ([\w-]+),/.exec(help) ?? [];
+  return name && { [name]: value };
+}
+
 /** Each value of each option. The groups that all jobs share are gone through for the first only. */
 export function singleChanges(job) {
   const isRepeat = ({ name, group }) =>
     group === "Tokenizer" && job !== Object.keys(jobOptions).find((other) => has(other, name));
   const options = jobOptions[job].filter((option) => !isRepeat(option));
-  return options.flatMap((option) => valuesOf(option).map((value) => ({ [option.name]: value })));
+  return options.flatMap((option) =>
+    valuesOf(option).map((value) => ({ ...needsOf(option), [option.name]: value })),
+  );
 }
 
-/** Every format, compressed, and with every layout. */
+/** Every format: compressed, split, and with every layout. */
 export function formatChanges(job) {
   const choices = (name) => jobOptions[job].find((option) => option.name === name)?.choices ?? [];
   if (!has(job, "compress")) return [];
   return choices("format").flatMap((format) => [
     { format, compress: true, shards: 2, threads: 2 },
+    { format, validationFraction: 0.2, shards: 2, threads: 2, ...(format === "shelve" && { chunkSize: 7 }) },
     ...choices("layout")
       .slice(1)
       .map((layout) => ({ format, layout })),

@@ -35,10 +35,7 @@ test("files() are the CLI's, for texts, sentences and records", async () => {
 });
 
 const roberta = await Tokenizer.load(ROBERTA);
-const records = sentences(60).map((text) => ({
-  text,
-  messages: text.map((content, turn) => ({ role: turn % 2 ? "assistant" : "user", content })),
-}));
+const records = sentences(200).map((document) => document.slice(0, 3));
 
 for (const job of datasetNames) {
   for (const layout of jobOptions[job].find(({ name }) => name === "layout")?.choices ?? [undefined]) {

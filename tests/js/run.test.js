@@ -113,6 +113,13 @@ test("errors name their file and line", async () => {
   await assert.rejects(run("mlmm", job()), { code: "bad_option", message: /did you mean mlm/ });
 });
 
+test("a matching file whose name is not UTF-8 is refused, and not passed over", async () => {
+  const folder = path.dirname(write("a.jsonl", fs.readFileSync(small)));
+  fs.copyFileSync(small, Buffer.from(`${folder}/caf\xe9.jsonl`, "latin1"));
+  await assert.rejects(run("mlm", job({ inputs: `${folder}/*.jsonl` })), { message: /not UTF-8/ });
+  await run("mlm", job({ inputs: `${folder}/a*` }));
+});
+
 test("reads standard input and prints to standard output", async () => {
   const options = { inputs: "-", inputFormat: "jsonl", tokenizer: BERT };
   const input = fs.readFileSync(large).subarray(0, fs.statSync(large).size / 10);

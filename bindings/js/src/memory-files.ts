@@ -51,8 +51,8 @@ export interface Input extends HostFile {
 
 /** Some inputs by name, and one folder that takes whatever is written. */
 export class MemoryFiles implements FileSystem {
-  /** No input can have this name, as theirs have no slash. */
-  static readonly folder = "/output";
+  /** Summaries show it as the place of the output. */
+  static readonly folder = "(memory)";
   /** By their names in the folder. What is printed is "-". */
   readonly written = new Map<string, MemoryFile>();
 
@@ -63,7 +63,7 @@ export class MemoryFiles implements FileSystem {
   }
 
   #find(path: string): Input | undefined {
-    return path.startsWith("/")
+    return path.startsWith(`${MemoryFiles.folder}/`)
       ? this.written.get(this.#nameOf(path))
       : this.inputs.get(path.replace(/^\.\//, ""));
   }

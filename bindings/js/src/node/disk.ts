@@ -1,4 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
+import { basename } from "node:path";
 
 import { TokenloomError } from "../errors.js";
 import type { FileStatus, FileSystem, HostFile } from "../file-system.js";
@@ -64,10 +66,16 @@ class DiskFile implements HostFile {
 
 /** Real files, by calls that block. So it belongs on a worker thread. */
 export class Disk implements FileSystem {
+  /** Listed names that no string can spell. They would seem missing, and a pattern would pass over them. */
+  readonly #garbled = new Set<string>();
+
   constructor(private readonly stop: StopFlag) {}
 
   status(path: string): FileStatus {
     if (path === "-") return { kind: "stream" };
+    if (this.#garbled.has(basename(path))) {
+      throw new TokenloomError("unsupported", "this file's name is not UTF-8; rename it", path);
+    }
     try {
       const facts = fs.statSync(path);
       return facts.isFile()
@@ -80,7 +88,9 @@ export class Disk implements FileSystem {
   }
 
   list(folder: string): string[] {
-    return attempt("list the folder", folder, () => fs.readdirSync(folder));
+    const names = attempt("list the folder", folder, () => fs.readdirSync(folder, "buffer"));
+    for (const name of names) if (!isUtf8(name)) this.#garbled.add(String(name));
+    return names.map(String);
   }
 
   canonical(path: string): string {
