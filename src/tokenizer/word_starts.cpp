@@ -28,7 +28,7 @@ class FirstCharacter {
   /// Returns whether it needs more bytes.
   bool add(std::string_view token) {
     while (!token.empty() && size_ < needed_) {
-      const unicode::Decoded spelling = unicode::decode(token.data());
+      const unicode::Decoded spelling = unicode::decode(&token.front());
       token.remove_prefix(spelling.size);
       const int byte = spelled_byte(spelling.code_point);
       bytes_[size_++] = static_cast<char>(byte);
@@ -54,7 +54,7 @@ class FirstCharacter {
 };
 
 std::uint8_t plain_text_flags(std::string_view text) {
-  return !text.empty() && is_word_start(unicode::decode(text.data()).code_point) ? starts_word : 0;
+  return !text.empty() && is_word_start(unicode::decode(&text.front()).code_point) ? starts_word : 0;
 }
 
 std::uint8_t byte_level_flags(std::string_view token) {

@@ -55,7 +55,7 @@ class WordCache {
   }
 
   static bool fits_inline(std::span<const Id> ids) {
-    return ids.size() - 1 < sizeof CacheValue::payload / sizeof(Id);
+    return !ids.empty() && ids.size_bytes() <= sizeof CacheValue::payload;
   }
   static void set_inline(CacheValue& value, std::span<const Id> ids) {
     std::memcpy(&value, ids.data(), sizeof value);
@@ -99,7 +99,7 @@ class WordCache {
   }
 
   void grow_if_crowded() {
-    const std::size_t tolerated = lines_.size() * (lines_.size() < large_lines ? 1 : 3);
+    const std::size_t tolerated = lines_.size() * (lines_.size() < large_lines ? 1 : 2);
     if (insertions_ > tolerated && lines_.size() < max_lines_) [[unlikely]]
       resize(std::min(lines_.size() * 4, max_lines_));
   }

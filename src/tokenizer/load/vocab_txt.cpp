@@ -27,7 +27,7 @@ bool has_cased_words(const Vocabulary& vocabulary) {
   for (TokenId id = 0; id < vocabulary.size(); ++id) {
     if (!vocabulary.has(id) || vocabulary[id].starts_with('[') || vocabulary[id].starts_with('<')) continue;
     for (std::string_view rest = vocabulary[id]; !rest.empty();) {
-      const unicode::Decoded next = unicode::decode(rest.data());
+      const unicode::Decoded next = unicode::decode(&rest.front());
       if (unicode::has_any(next.code_point, unicode::property::changed_by_lowercase)) return true;
       rest.remove_prefix(next.size);
     }

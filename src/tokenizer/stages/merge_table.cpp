@@ -54,7 +54,7 @@ MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merg
     insert(left, right, merged);
     const int last =
         spelled_byte(unicode::decode_before(std::to_address(vocabulary[merge.left].end())).code_point);
-    const int first = spelled_byte(unicode::decode(vocabulary[merge.right].data()).code_point);
+    const int first = spelled_byte(unicode::decode(&vocabulary[merge.right].front()).code_point);
     if (last < 0 || first < 0) continue;
     Symbol& junction = byte_pairs_[byte_pair(last, first)];
     junction = std::min(junction, no_merge);

@@ -20,7 +20,7 @@ std::size_t run_end(std::string_view text, std::size_t offset, const Belongs& be
 }
 
 std::string_view take(std::string_view& text, std::size_t size) {
-  const std::string_view front(text.data(), size);
+  const std::string_view front = text.substr(0, size);
   text.remove_prefix(size);
   return front;
 }
@@ -52,7 +52,7 @@ std::string_view take_bert_word(std::string_view& text) {
   if (text.empty()) return {};
   constexpr Properties separating = property::whitespace | property::bert_punctuation;
   const std::size_t end = run_end(text, 0, [](Properties next) { return (next & separating) == 0; });
-  return take(text, end > 0 ? end : unicode::decode(text.data()).size);
+  return take(text, end > 0 ? end : unicode::decode(&text.front()).size);
 }
 
 }  // namespace

@@ -142,7 +142,7 @@ bool WordPiece::cut(std::string_view word, Bytes& scratch, Buffer<TokenId>& ids)
         if ((flags & token_goes_on) == 0) break;
       }
       if (size == 0) return false;
-      id = find({word.data(), size}, continues, longest_path, scratch);
+      id = find(word.substr(0, size), continues, longest_path, scratch);
     }
     ids.push_back(*id);
     word.remove_prefix(size);

@@ -80,8 +80,8 @@ class SlowBpe {
           index + 1 < tokens.size() ? ranks_.find(tokens[index] + ' ' + tokens[index + 1]) : ranks_.end();
       return found == ranks_.end() ? SIZE_MAX : found->second;
     };
-    std::vector<std::size_t> ranks;
-    for (std::size_t index = 0; index < tokens.size(); ++index) ranks.push_back(rank_at(index));
+    std::vector<std::size_t> ranks(tokens.size());
+    for (std::size_t index = 0; index < tokens.size(); ++index) ranks[index] = rank_at(index);
     for (;;) {
       const auto best = std::ranges::min_element(ranks) - ranks.begin();
       if (ranks[best] == SIZE_MAX) return tokens;
