@@ -45,7 +45,7 @@ void Worker::run(Task& task, Result& result) {
       return render_rows(task.rows, result);
     case Task::Kind::drain:
       if (counter_) counter_->drain(result.words);
-      return;
+      return counter_.reset();
   }
 }
 

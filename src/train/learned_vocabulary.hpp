@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "train/pair_queue.hpp"
+#include "train/token_pair.hpp"
 
 namespace tokenloom {
 

@@ -7,7 +7,7 @@
 //
 // Joining (a, b) into c makes only pairs that hold c, and no string is ever made twice. So a pair's list is
 // complete when it is first written, and its count only falls. What a merge does to its neighbours is summed
-// in arrays indexed by their ids, and the queue hears of each distinct neighbour once.
+// in arrays indexed by their ids, so each distinct neighbour costs one look-up.
 
 #include "train/merger.hpp"
 
@@ -16,6 +16,8 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "train/pair_counts.hpp"
+#include "train/pair_queue.hpp"
 
 namespace tokenloom {
 namespace {
@@ -32,15 +34,16 @@ class Groups {
     std::uint32_t cursor;  ///< 0 for a group that gets no list.
   };
 
-  explicit Groups(std::size_t key_limit) : groups_(key_limit), keys_(key_limit + 1) {}
+  explicit Groups(std::size_t key_limit)
+      : groups_(key_limit), keys_(key_limit + 1), keys_end_(keys_.data()) {}
 
-  std::span<const std::uint32_t> keys() const { return {keys_.data(), key_count_}; }
+  std::span<const std::uint32_t> keys() const { return {keys_.data(), keys_end_}; }
   Group& operator[](std::uint32_t key) { return groups_[key]; }
 
   void note(std::uint32_t key, std::uint64_t weight) {
     Group& group = groups_[key];
-    keys_[key_count_] = key;
-    key_count_ += group.size++ == 0 ? 1U : 0U;
+    *keys_end_ = key;
+    keys_end_ += group.size++ == 0 ? 1U : 0U;
     group.weight += weight;
   }
   /// `lists[0]` takes what belongs in no list, which spares a branch.
@@ -49,16 +52,17 @@ class Groups {
     const std::uint32_t at = cursor;
     cursor = at + (at != 0 ? 1U : 0U);
     lists[at] = place;
+    __builtin_prefetch(lists + at + 16);
   }
   void clear() {
     for (const std::uint32_t key : keys()) groups_[key] = {};
-    key_count_ = 0;
+    keys_end_ = keys_.data();
   }
 
  private:
   std::vector<Group> groups_;
   std::vector<std::uint32_t> keys_;
-  std::size_t key_count_ = 0;
+  std::uint32_t* keys_end_;  ///< Not a count, which the stores to groups might alias.
 };
 
 /// A number for each distinct count of a word. Nearly all counts are small.
@@ -93,7 +97,8 @@ class CellMerger final : public Merger {
   }
 
   std::optional<TokenPair> choose() override {
-    const std::optional<PairQueue::Candidate> best = queue_.take_best();
+    const std::optional<Candidate> best =
+        queue_.take_best([this](Candidate& candidate) { recount(candidate); });
     if (!best) return std::nullopt;
     chosen_ = *best;
     return chosen_.pair;
@@ -124,6 +129,10 @@ class CellMerger final : public Merger {
  private:
   /// Words that occur equally often share blocks of cells, so a place tells its word's count.
   static constexpr std::size_t block_cells = 128;
+
+  /// A pair with no more places than this is recounted from them when it is wanted, which most never are.
+  /// Only the others' counts are kept up to date.
+  static constexpr std::uint32_t few_places = 16;
 
   struct Joint {
     Place place;
@@ -191,39 +200,57 @@ class CellMerger final : public Merger {
   void offer(TokenPair pair, Groups::Group& group, std::uint32_t& end) {
     if (group.weight < queue_.min_count() || pair.left == gap_ || pair.right == gap_) return;
     queue_.add({group.weight, pair, end, group.size});
+    if (group.size > few_places) counts_.insert(pair, group.weight);
     group.cursor = end;
     end += group.size;
   }
 
+  bool stands_at(TokenPair pair, std::size_t middle, Place place) const {
+    return ((cells_[place] ^ pair.left) | (cells_[place + middle] ^ pair.right)) == 0;
+  }
+
+  void recount(Candidate& candidate) {
+    if (candidate.place_count > few_places) {
+      candidate.count = counts_[candidate.pair];
+      return;
+    }
+    const std::size_t middle = lengths_[candidate.pair.left];
+    candidate.count = 0;
+    for (const Place place : std::span(places_.data() + candidate.first_place, candidate.place_count))
+      candidate.count += weights_[place / block_cells] * (stands_at(candidate.pair, middle, place) ? 1U : 0U);
+  }
+
   /// Joins the chosen pair wherever it still stands, and notes its neighbours.
   void rewrite_cells(Id id) {
-    const auto left = static_cast<Id>(chosen_.pair.left);
-    const auto right = static_cast<Id>(chosen_.pair.right);
-    const std::size_t middle = lengths_[left];
+    const TokenPair pair = chosen_.pair;
+    const std::size_t middle = lengths_[pair.left];
     const std::size_t length = lengths_[id];
     Id* const cells = cells_.data();
-    const auto stands_at = [&](Place place) {
-      return ((cells[place] ^ left) | (cells[place + middle] ^ right)) == 0;
-    };
     joints_.resize(chosen_.place_count);
     Joint* joint = joints_.data();
 
     // Sifting a batch first takes no branch, so its cache misses overlap, as do those of the batch after it.
     std::array<Place, 64> batch;
     std::span<const Place> rest(places_.data() + chosen_.first_place, chosen_.place_count);
+    const auto prefetch = [&](Place place) {
+      __builtin_prefetch(cells + place - 1);
+      __builtin_prefetch(cells + place + length);
+      __builtin_prefetch(&weights_[place / block_cells]);
+    };
+    for (const Place place : rest.first(std::min(batch.size(), rest.size()))) prefetch(place);
     while (!rest.empty()) {
       const std::size_t taken = std::min(batch.size(), rest.size());
       std::size_t count = 0;
       for (std::size_t index = 0; index < taken; ++index) {
-        __builtin_prefetch(cells + rest[std::min(index + batch.size(), rest.size() - 1)]);
+        prefetch(rest[std::min(index + batch.size(), rest.size() - 1)]);
         batch[count] = rest[index];
-        count += stands_at(rest[index]) ? 1U : 0U;
+        count += stands_at(pair, middle, rest[index]) ? 1U : 0U;
       }
       rest = rest.subspan(taken);
       for (const Place place : std::span(batch.data(), count)) {
         Id* const first = cells + place;
         // In "aaa" the first join takes the second's left half.
-        if (*first != left) continue;
+        if (*first != pair.left) continue;
         const Joint found{place, first[-1], first[length]};
         first[0] = first[middle] = first[length - 1] = id;
         const std::uint64_t weight = weights_[place / block_cells];
@@ -239,13 +266,10 @@ class CellMerger final : public Merger {
   /// lists.
   template <typename ChangeOf>
   std::uint32_t move_counts(Groups& neighbours, std::uint32_t end, const ChangeOf& change_of) {
-    for (const std::uint32_t neighbour : neighbours.keys()) {
-      queue_.prefetch(change_of(neighbour).lost);
-      queue_.prefetch(change_of(neighbour).made);
-    }
+    for (const std::uint32_t neighbour : neighbours.keys()) counts_.prefetch(change_of(neighbour).lost);
     for (const std::uint32_t neighbour : neighbours.keys()) {
       const Change change = change_of(neighbour);
-      queue_.lower(change.lost, neighbours[neighbour].weight);
+      counts_.lower(change.lost, neighbours[neighbour].weight);
       offer(change.made, neighbours[neighbour], end);
     }
     return end;
@@ -257,9 +281,10 @@ class CellMerger final : public Merger {
   std::vector<std::uint32_t> lengths_;  ///< Of each token, in bytes.
   Buffer<Place> places_;
   PairQueue queue_;
+  PairCounts counts_;
 
   // For the merge under way.
-  PairQueue::Candidate chosen_{};
+  Candidate chosen_{};
   Buffer<Joint> joints_;
   Groups before_;
   Groups after_;

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "train/pair_queue.hpp"
+#include "train/token_pair.hpp"
 #include "train/word_counts.hpp"
 
 namespace tokenloom {

@@ -1,67 +1,81 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <deque>
 #include <optional>
-#include <queue>
+#include <vector>
 
-#include "base/buffer.hpp"
+#include "train/token_pair.hpp"
 
 namespace tokenloom {
 
-struct TokenPair {
-  std::uint32_t left;
-  std::uint32_t right;
+struct Candidate {
+  std::uint64_t count;  ///< At least the pair's true count.
+  TokenPair pair;
+  /// The list of where the pair occurs.
+  std::uint32_t first_place;
+  std::uint32_t place_count;
 
-  std::uint64_t key() const { return std::uint64_t{left} << 32 | right; }
+  /// The commonest comes first, then the lowest left id, then the lowest right id, as in Hugging Face.
+  bool operator<(const Candidate& other) const {
+    return count != other.count ? count < other.count : pair.key() > other.pair.key();
+  }
 };
 
-/// The pairs that may yet be merged. A pair is added once, with the highest count that it will ever have. So
-/// the heap can keep outdated counts, and an entry is put right only when it comes to the top.
+/// The pairs that may yet be merged. Counts only fall, and a new pair is never commoner than the last one
+/// taken. So the queue can keep outdated counts and put them right as they near the top. Most pairs never do:
+/// they wait unsorted in tiers by count, and only the highest tier is a heap.
 class PairQueue {
  public:
-  struct Candidate {
-    std::uint64_t count;
-    TokenPair pair;
-    /// The caller's list of where the pair occurs.
-    std::uint32_t first_place;
-    std::uint32_t place_count;
-
-    /// The commonest comes first, then the lowest left id, then the lowest right id, as in Hugging Face.
-    bool operator<(const Candidate& other) const {
-      return count != other.count ? count < other.count : pair.key() > other.pair.key();
-    }
-  };
-
-  /// Pairs rarer than `min_count`, which is at least 1, never come out.
-  explicit PairQueue(std::uint64_t min_count);
+  /// Pairs rarer than `min_count`, which is at least 1, are dropped.
+  explicit PairQueue(std::uint64_t min_count) : min_count_(min_count) {}
 
   std::uint64_t min_count() const { return min_count_; }
-  void add(const Candidate& candidate);
-  /// Does nothing for a pair that was never added.
-  void lower(TokenPair pair, std::uint64_t amount) {
-    Slot& slot = find(pair.key());
-    slot.count -= slot.key == no_key ? 0 : amount;
+
+  void add(const Candidate& candidate) {
+    if (candidate.count < min_count_) return;
+    const std::size_t tier = tier_of(candidate.count);
+    if (tier < top_tier_) return tiers_[tier].push_back(candidate);
+    heap_.push_back(candidate);
+    std::push_heap(heap_.begin(), heap_.end());
   }
-  void prefetch(TokenPair pair) const { __builtin_prefetch(&slots_[home(pair.key())]); }
-  std::optional<Candidate> take_best();
+
+  /// `recount(Candidate&)` makes a count true.
+  template <typename Recount>
+  std::optional<Candidate> take_best(const Recount& recount) {
+    while (!heap_.empty() || top_tier_ > 0) {
+      if (heap_.empty()) {
+        for (auto& tier = tiers_[--top_tier_]; !tier.empty(); tier.pop_front()) {
+          recount(tier.front());
+          add(tier.front());
+        }
+        continue;
+      }
+      std::pop_heap(heap_.begin(), heap_.end());
+      Candidate best = heap_.back();
+      heap_.pop_back();
+      const std::uint64_t believed = best.count;
+      recount(best);
+      if (best.count == believed) return best;
+      add(best);
+    }
+    return std::nullopt;
+  }
 
  private:
-  struct Slot {
-    std::uint64_t key;
-    std::uint64_t count;
-  };
-  static constexpr std::uint64_t no_key = UINT64_MAX;
-
-  std::size_t home(std::uint64_t key) const;
-  /// The key's slot, or the empty one where it belongs.
-  Slot& find(std::uint64_t key);
-  void rebuild();
+  /// Eight tiers for each doubling.
+  static constexpr std::size_t tier_count = 8 * 62;
+  static std::size_t tier_of(std::uint64_t count) {
+    const int shift = std::max(60 - std::countl_zero(count), 0);
+    return static_cast<std::size_t>(8 * shift + (count >> shift));
+  }
 
   std::uint64_t min_count_;
-  std::priority_queue<Candidate> heap_;
-  Buffer<Slot> slots_;
-  std::size_t used_slots_ = 0;
-  unsigned shift_ = 0;
+  std::vector<std::deque<Candidate>> tiers_{tier_count};
+  std::size_t top_tier_ = tier_count;  ///< This and those above it are in the heap.
+  std::vector<Candidate> heap_;
 };
 
 }  // namespace tokenloom

@@ -22,14 +22,14 @@ void Trainer::drain_counter() {
 }
 
 void Trainer::add(const WordCounts& words) {
-  words_.add(words);
-  distinct_word_count_ = words_.size();
+  totals_.add(words);
+  distinct_word_count_ = totals_.words().size();
   for (std::size_t index = 0; index < words.size(); ++index) {
     word_count_ += words.counts[index];
     byte_count_ += words.counts[index] * words.words[index].size();
   }
   // Only the set of words decides this, and not who counted them or when.
-  if (words_.byte_count() > std::uint64_t{options_.word_budget_mib} << 20) {
+  if (totals_.words().words.bytes.size() > std::uint64_t{options_.word_budget_mib} << 20) {
     throw Error(ErrorCode::limit,
                 concat("the distinct words pass the budget of ", options_.word_budget_mib,
                        " MiB. Train on a sample, such as every tenth line (awk 'NR % 10 == 0' corpus.jsonl > "
@@ -42,12 +42,10 @@ void Trainer::start_merging() {
   counter_.reset();
   if (word_count_ == 0) throw Error(ErrorCode::bad_input, "the input has no text to train on");
   // Each merge takes away at least one of these bytes.
-  const std::uint64_t most_ids = vocabulary_.size() + words_.byte_count();
+  const std::uint64_t most_ids = vocabulary_.size() + std::uint64_t{totals_.words().words.bytes.size()};
   const auto id_limit = static_cast<std::uint32_t>(
       std::clamp<std::uint64_t>(options_.vocab_size, vocabulary_.size(), most_ids));
-  WordCounts words;
-  words_.move_to(words);
-  merger_ = Merger::create(std::move(words), {vocabulary_.byte_ids(), id_limit, options_.min_frequency});
+  merger_ = Merger::create(totals_.take(), {vocabulary_.byte_ids(), id_limit, options_.min_frequency});
 }
 
 bool Trainer::merge_until(std::uint32_t size) {

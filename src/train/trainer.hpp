@@ -7,6 +7,7 @@
 #include "train/merger.hpp"
 #include "train/options.hpp"
 #include "train/word_counter.hpp"
+#include "train/word_totals.hpp"
 
 namespace tokenloom {
 
@@ -47,7 +48,7 @@ class Trainer {
   TrainOptions options_;
   LearnedVocabulary vocabulary_;
   std::unique_ptr<WordCounter> counter_;
-  WordTable words_;
+  WordTotals totals_;
   std::unique_ptr<Merger> merger_;
   bool complete_ = false;
   std::uint64_t word_count_ = 0;

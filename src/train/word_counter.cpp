@@ -53,7 +53,7 @@ void WordCounter::count_slab() {
     slow_count += 1 - hit;
   }
   for (const std::size_t index : std::span(set_aside_.data(), slow_count))
-    chunks_.add(keys_[index], chunk_at(index), 1);
+    chunks_.add(keys_[index], chunk_at(index));
 }
 
 bool WordCounter::is_full() const {

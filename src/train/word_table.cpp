@@ -47,7 +47,7 @@ void WordTable::make_room(std::size_t count) {
     resize(std::max(std::bit_ceil(needed), std::min(lines_.size() * 4, small_lines)));
 }
 
-void WordTable::add(const ShortKey& key, std::string_view word, std::uint64_t count) {
+void WordTable::add(const ShortKey& key, std::string_view word) {
   Entry& entry = probe(key, [&](const Entry& other) {
     return other.key.difference(key) == 0 &&
            (!is_long(key) || std::memcmp(long_words_.data() + other.offset, word.data(), word.size()) == 0);
@@ -58,22 +58,7 @@ void WordTable::add(const ShortKey& key, std::string_view word, std::uint64_t co
     ++size_;
     byte_count_ += word.size();
   }
-  entry.count += count;
-}
-
-void WordTable::add(const WordCounts& words) {
-  // All at once: words come in the order of their hashes, and would pile up at the start of a smaller table.
-  make_room(words.size());
-  std::array<ShortKey, 64> keys;
-  for (std::size_t first = 0; first < words.size(); first += keys.size()) {
-    const std::size_t count = std::min(keys.size(), words.size() - first);
-    for (std::size_t index = 0; index < count; ++index) {
-      keys[index] = key_of(words.words[first + index]);
-      __builtin_prefetch(index_(keys[index]));
-    }
-    for (std::size_t index = 0; index < count; ++index)
-      add(keys[index], words.words[first + index], words.counts[first + index]);
-  }
+  ++entry.count;
 }
 
 void WordTable::move_to(WordCounts& out) {

@@ -50,8 +50,7 @@ class WordTable {
   /// Call before adding up to `count` new strings.
   void make_room(std::size_t count);
   /// `key` is that of `word`, which is UTF-8 and not empty.
-  void add(const ShortKey& key, std::string_view word, std::uint64_t count);
-  void add(const WordCounts& words);
+  void add(const ShortKey& key, std::string_view word);
   /// Replaces `out` with the table's contents, which must be under 4 GiB, and empties the table.
   void move_to(WordCounts& out);
 

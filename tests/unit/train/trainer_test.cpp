@@ -213,7 +213,7 @@ TEST(WordTable, KeepsApartLongWordsWhoseHashesCollide) {
   const std::string second(20, 'b');
   WordTable table;
   table.make_room(2);
-  for (const std::string& word : {first, second, first}) table.add(WordTable::key_of(first), word, 1);
+  for (const std::string& word : {first, second, first}) table.add(WordTable::key_of(first), word);
   EXPECT_EQ(table.size(), 2U);
 }
 
