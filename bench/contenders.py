@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import training
 from corpora import sample
 from huggingface_hub import hf_hub_download
 from install import Installed
@@ -32,6 +33,9 @@ class Lineup:
         return self.scratch / "output"
 
     def contenders(self, peers: dict[Peer, Installed | None]) -> list[Contender]:
+        if self.row.trains:
+            trainers = {peer: installed for peer in self.row.peers if (installed := peers[peer])}
+            return training.contenders(trainers, self.corpus, self.threads, self.output)
         found = [contender for job in self.row.jobs for contender in self._ours(job)]
         for peer in self.row.peers:
             if installed := peers[peer]:
@@ -79,7 +83,7 @@ class Lineup:
                 count,
                 file,
                 [*command, str(count)],
-                differing,
+                f"ids differ in {differing} documents" if differing else "",
             )
             for count in self.threads
         ]

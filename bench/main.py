@@ -51,7 +51,7 @@ def notes(peers: dict[Peer, Installed | None], repeats: int) -> list[str]:
     version = subprocess.check_output([os.environ["TOKENLOOM_BIN"], "--version"], text=True)
     return [
         f"{'; '.join(version.splitlines())}. {len(os.sched_getaffinity(0))} CPUs.",
-        f"Medians of {repeats}, in MB of JSON Lines a second. Spread is (slowest - fastest) / median.",
+        f"Medians of {repeats}, in MB of the input file a second. Spread is (slowest - fastest) / median.",
         "tokenloom: the whole process, from start-up and loading the vocabulary to the last file written.",
         "floor: only reading the input and writing as many bytes as the job above it.",
         *(

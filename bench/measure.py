@@ -18,7 +18,8 @@ class Contender:
     threads: int
     input: Path
     command: list[str]
-    differing_documents: int = 0
+    difference: str = ""  # How its results differ from ours.
+    most_runs: int | None = None
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
 
@@ -43,6 +44,8 @@ def alternate(contenders: Sequence[Contender], repeats: int, output: Path) -> No
     """Taking turns spreads a machine's slow spells over all of them."""
     for _ in range(repeats):
         for contender in contenders:
+            if len(contender.seconds) == contender.most_runs:
+                continue
             seconds, peak_bytes = run_once(contender.command, output)
             contender.seconds.append(seconds)
             contender.peak_bytes = max(contender.peak_bytes, peak_bytes)

@@ -26,6 +26,8 @@ class Row:
     model: str
     jobs: tuple[Job, ...]
     peers: tuple[Peer, ...]
+    # Such a row has neither model nor jobs: see training.py.
+    trains: bool = False
 
 
 _FROM_FILE = "encode_files: reading, JSON and tokenizing; not start-up, loading the vocabulary or writing"
@@ -40,6 +42,18 @@ BASELINE = Peer(
 GIGATOKEN = Peer("gigatoken", "gigatoken", "run_gigatoken.py", _FROM_FILE)
 NANOTOKEN = Peer("nanotoken", "nanotoken", "run_nanotoken.py", _FROM_FILE)
 
+_TRAINING = "reading a text file, training and writing tokenizer.json; not start-up"
+TRAINERS = (
+    Peer(
+        "tokenizers",
+        "tokenizers==0.23.*",
+        "train_tokenizers.py",
+        f"in the train row, one run of {_TRAINING}",
+        slow=True,
+    ),
+    Peer("gigabpe", "gigabpe", "train_gigabpe.py", _TRAINING),
+)
+
 ENCODE = Job(("encode",))
 
 ROWS = {
@@ -47,4 +61,5 @@ ROWS = {
         "openai-community/gpt2", (ENCODE, Job(("mlm",), "FacebookAI/roberta-base")), (BASELINE, GIGATOKEN)
     ),
     "wordpiece": Row("google-bert/bert-base-uncased", (ENCODE, Job(("mlm",))), (BASELINE, NANOTOKEN)),
+    "train": Row("", (), TRAINERS, trains=True),
 }

@@ -22,14 +22,13 @@ def _ratio(contender: Contender, others: Iterable[Contender]) -> str:
 
 def cells(contender: Contender, group: list[Contender]) -> list[str]:
     """`group` ran the same row on the same corpus. A peer whose ids differ is nobody's bar."""
-    bars = [other for other in group if other.threads == contender.threads and not other.differing_documents]
+    bars = [other for other in group if other.threads == contender.threads and not other.difference]
     peers = [other for other in bars if other.kind in ("peer", "baseline")]
-    differing = contender.differing_documents
     return [
-        contender.name + (f" (ids differ in {differing} documents)" if differing else ""),
+        contender.name + (f" ({contender.difference})" if contender.difference else ""),
         str(contender.threads),
         f"{contender.speed():.1f}",
-        f"{contender.spread():.0%}",
+        f"{contender.spread():.0%}" if len(contender.seconds) > 1 else "",
         f"{contender.peak_bytes / 2**20:.0f}",
         _ratio(contender, (other for other in bars if other.kind == "baseline")),
         _ratio(contender, peers if contender.kind == "ours" else []),

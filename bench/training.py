@@ -29,16 +29,27 @@ def _merges(command: Sequence[str], folder: Path) -> list[list[str]]:
     return merges
 
 
-def contenders(peers: dict[Peer, Installed], corpus: Path, threads: list[int], output: Path) -> list[Contender]:
+def contenders(
+    peers: dict[Peer, Installed], corpus: Path, threads: list[int], output: Path
+) -> list[Contender]:
     text = _as_text(corpus, output.parent)
     folder = output / "trained"
     ours = [os.environ["TOKENLOOM_BIN"], "train", str(text), "--output", str(folder), "--quiet"]
     ours += ["--vocab-size", VOCAB_SIZE, "--special-token", *SPECIAL_TOKENS]
     expected = _merges(ours, folder)
-    found = [Contender("tokenloom train", "ours", count, text, [*ours, f"--threads={count}"]) for count in threads]
+    found = [
+        Contender("tokenloom train", "ours", count, text, [*ours, f"--threads={count}"]) for count in threads
+    ]
     for peer, installed in peers.items():
         commands = {
-            count: [*installed.command, str(output / "tokenizer.json"), str(text), str(count), VOCAB_SIZE, *SPECIAL_TOKENS]
+            count: [
+                *installed.command,
+                str(output / "tokenizer.json"),
+                str(text),
+                str(count),
+                VOCAB_SIZE,
+                *SPECIAL_TOKENS,
+            ]
             for count in threads
         }
         # gigabpe leaves out bytes that it has not seen, and so has room for a few more merges.

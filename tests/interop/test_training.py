@@ -42,5 +42,7 @@ def test_natively_and_in_wasm(case: tuple[Path, dict[str, bytes]], node: Path, t
         out = tmp_path / f"wasm-{threads}"
         options = {"inputs": [str(corpus)], "output": str(out), "threads": threads}
         options |= {"vocabSize": 30000, "specialToken": SPECIAL_TOKENS}
-        subprocess.run([node, "--input-type=module", "-e", IN_WASM, json.dumps(options)], cwd=ROOT, check=True)
+        subprocess.run(
+            [node, "--input-type=module", "-e", IN_WASM, json.dumps(options)], cwd=ROOT, check=True
+        )
         assert trained_files(out) == expected, threads
