@@ -33,7 +33,6 @@ function(add_unit_test part)
     target_link_libraries(${part}_test PRIVATE ICU::uc ICU::i18n ICU::data)
   endif()
   if(EMSCRIPTEN)
-    target_compile_options(${part}_test PRIVATE -fno-lto)
     target_link_options(${part}_test PRIVATE
       -O1 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXIT_RUNTIME)
   endif()

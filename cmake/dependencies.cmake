@@ -141,5 +141,5 @@ if(TOKENLOOM_TESTS)
   add_third_party(gtest INCLUDE googletest/include googlemock/include
     SOURCES googletest/src/gtest-all.cc googlemock/src/gmock-all.cc googlemock/src/gmock_main.cc)
   target_include_directories(gtest PRIVATE "${gtest_dir}/googletest" "${gtest_dir}/googlemock")
-  target_compile_options(gtest PRIVATE -O0 -fno-lto)
+  target_compile_options(gtest PRIVATE -O0)
 endif()

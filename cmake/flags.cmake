@@ -15,6 +15,8 @@ add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
 if(EMSCRIPTEN)
   # cmake/wasm.cmake names the files that are compiled for speed.
   add_compile_options(-msimd128 -fwasm-exceptions -Oz -flto)
+  # Drops the virtual functions that nothing calls, such as simdjson's second parser. All C++ must be built so.
+  add_compile_options(-fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
   add_link_options(-msimd128 -fwasm-exceptions -Wno-version-check)
 elseif(APPLE)
   add_link_options(LINKER:-dead_strip)

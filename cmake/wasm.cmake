@@ -14,5 +14,8 @@ set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
 foreach(library simdjson yyjson deflate zlib)
   target_compile_options(${library} PRIVATE -Os)
 endforeach()
+# Its CRC-32 takes eight bytes at a time, with tables that are made on first use.
+target_compile_definitions(zlib PRIVATE DYNAMIC_CRC_TABLE Z_TESTW=8)
+set_source_files_properties("${zlib_dir}/crc32.c" PROPERTIES COMPILE_OPTIONS -O2)
 # yyjson forces inlining, which triples its size.
 target_compile_definitions(yyjson PRIVATE yyjson_inline=inline)

@@ -7,6 +7,6 @@ target_link_libraries(tokenloom_js PRIVATE tokenloom_job tokenloom_warnings embi
 set_source_files_properties(core/tokenizer.cpp PROPERTIES COMPILE_OPTIONS -Os)
 # The facade instantiates the module and lends it files, so the glue needs nothing from any environment.
 target_link_options(tokenloom_js PRIVATE
-  -O2 --no-entry -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  -Oz --no-entry -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
   -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAPU32)

@@ -13,7 +13,12 @@ Checksum Checksum::of(std::string_view bytes) {
 
 void Checksum::append(std::string_view bytes) {
   if (bytes.empty()) return;
+#ifdef __wasm__
+  // libdeflate's speed comes from instructions that WebAssembly lacks, and zlib is there already.
+  crc = crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+#else
   crc = libdeflate_crc32(crc, bytes.data(), bytes.size());
+#endif
   byte_count += bytes.size();
 }
 

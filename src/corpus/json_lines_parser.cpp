@@ -56,7 +56,10 @@ error_code check_value(json::value value, int depth) {
   for (const std::string_view word : {"true", "false", "null", "NaN", "Infinity", "-Infinity"}) {
     if (token == word) return simdjson::SUCCESS;
   }
-  return value.get_double().error();
+  // simdjson's reader of fractions would bring 10 KB of tables, and yyjson's is there anyway.
+  const bool is_number =
+      value.get_int64().error() == simdjson::SUCCESS || (!token.starts_with('.') && parse_number(token));
+  return is_number ? simdjson::SUCCESS : simdjson::NUMBER_ERROR;
 }
 
 /// The slow, careful look at a record that has failed.

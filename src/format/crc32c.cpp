@@ -8,7 +8,7 @@ namespace tokenloom {
 namespace {
 
 /// Row n is the effect of a byte that n more follow.
-constexpr auto tables = [] {
+auto make_tables() noexcept {
   std::array<std::array<std::uint32_t, 256>, 8> rows{};
   for (std::uint32_t byte = 0; byte < 256; ++byte) {
     std::uint32_t crc = byte;
@@ -18,7 +18,9 @@ constexpr auto tables = [] {
     }
   }
   return rows;
-}();
+}
+/// Made at start-up, since as a constant it would not compress.
+const auto tables = make_tables();
 
 std::uint32_t finish(std::uint32_t crc, std::string_view rest) {
   for (const char byte : rest) crc = crc >> 8 ^ tables[0][(crc ^ static_cast<unsigned char>(byte)) & 0xFF];

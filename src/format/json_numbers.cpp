@@ -9,12 +9,14 @@ namespace tokenloom {
 namespace {
 
 /// Four digits for each number below 10,000, leading zeros included.
-constexpr auto digit_groups = [] {
+std::array<std::uint32_t, 10000> make_digit_groups() noexcept {
   std::array<std::uint32_t, 10000> groups{};
   for (std::uint32_t n = 0; n < groups.size(); ++n)
     groups[n] = 0x30303030 | n / 1000 | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24;
   return groups;
-}();
+}
+/// Made at start-up, in microseconds: as a constant it would add 20 KB to the gzipped WebAssembly.
+const auto digit_groups = make_digit_groups();
 
 /// For a value below 10^7, with its comma. Ids differ in length at random, so nothing branches on it.
 char* write_short(std::uint32_t value, char* out) {

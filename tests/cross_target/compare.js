@@ -28,7 +28,7 @@ async function printedBy(job, { inputs, tokenizer: source, ...options }) {
 
 /**
  * Runs a job natively and as WebAssembly, and compares all that they write or why they refuse. Resolves to
- * "same", "refused" or "native only".
+ * "same", "empty", "refused" or "native only".
  */
 export async function compare(job, options) {
   const folder = scratch();
@@ -58,6 +58,5 @@ export async function compare(job, options) {
   assert.equal(native.status, 0, native.stderr);
   assert.deepEqual(collect(), nativeFiles);
   assert.equal(sha256(printed), sha256(native.stdout));
-  assert.ok(Object.keys(nativeFiles).length > 0 || printed.length > 0);
-  return "same";
+  return Object.keys(nativeFiles).length > 0 || printed.length > 0 ? "same" : "empty";
 }

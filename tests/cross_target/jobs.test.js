@@ -17,7 +17,7 @@ const nameOf = (change) => inspect(change, { breakLength: Infinity }).replace(/'
 for (const [index, job] of Object.keys(jobOptions).entries()) {
   describe(job, () => {
     const base = baseOptions(job);
-    const verdicts = { same: 0, refused: 0, "native only": 0 };
+    const verdicts = { same: 0, empty: 0, refused: 0, "native only": 0 };
 
     test("by default", async () => assert.equal(await compare(job, base), "same"));
     for (const change of [
