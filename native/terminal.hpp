@@ -7,8 +7,11 @@
 namespace tokenloom {
 
 /// `text` with each control character spelt out, so that a corpus or a file's name cannot drive the terminal.
-/// Tabs and line feeds stay if `keep_layout`.
+/// Tabs, line feeds and the controls of writing direction stay if `keep_layout`.
 std::string printable(std::string_view text, bool keep_layout = false);
+
+/// Empty if it is not set.
+std::string_view environment_variable(const char* name);
 
 bool is_terminal(int descriptor);
 /// Whether to use colour and redraw lines there.

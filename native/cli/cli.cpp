@@ -10,11 +10,15 @@
 #include "base/concat.hpp"
 #include "base/figures.hpp"
 #include "base/simd.hpp"
+#include "job/drop_in/drop_in.hpp"
+#include "job/inspect/verify.hpp"
 #include "job/summary.hpp"
 #include "native/cli/arguments.hpp"
 #include "native/cli/help.hpp"
+#include "native/cli/inspection.hpp"
 #include "native/cli/progress_bar.hpp"
 #include "native/interrupt.hpp"
+#include "native/posix_file.hpp"
 #include "native/posix_file_system.hpp"
 #include "native/run_job.hpp"
 #include "native/terminal.hpp"
@@ -42,12 +46,11 @@ SummaryLine time_line(const JobOptions& options, const Outcome& outcome, double 
                  "/s on ", counted(thread_count(options), "thread"), " with ", current_simd_target())};
 }
 
-void run_command(JobKind kind, std::span<const std::string> words) {
-  const auto start = std::chrono::steady_clock::now();
-  JobOptions defaults(kind);
-  const JobOptions options = JobOptions::parse(kind, parse_arguments(defaults.table(), words));
-  const std::shared_ptr<const Tokenizer> tokenizer =
-      options.needs_tokenizer() ? load_tokenizer(options.tokenizer, options.tokens) : nullptr;
+using Clock = std::chrono::steady_clock;
+using Words = std::span<const std::string>;
+
+void run_and_summarize(const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
+                       Clock::time_point start) {
   if (options.writes_files()) catch_interrupts();
 
   const bool shares_the_screen = !options.writes_files() && is_terminal(STDOUT_FILENO);
@@ -59,11 +62,75 @@ void run_command(JobKind kind, std::span<const std::string> words) {
     });
   }();
 
-  if (options.quiet || (kind == JobKind::decode && outcome.counts[Counter::bad_records] == 0)) return;
+  if (options.quiet || (options.kind == JobKind::decode && outcome.counts[Counter::bad_records] == 0)) return;
   std::vector<SummaryLine> lines = summarize(options, tokenizer.get(), outcome);
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const std::chrono::duration<double> elapsed = Clock::now() - start;
   if (!outcome.already_done) lines.push_back(time_line(options, outcome, elapsed.count()));
   print_summary(lines);
+}
+
+void print_error(std::string_view message) {
+  print_to_stderr(concat(styled(STDERR_FILENO, "1;31", "error:"), ' ', printable(message), '\n'));
+}
+
+void run_command(JobKind kind, Words words) {
+  const auto start = Clock::now();
+  JobOptions defaults(kind);
+  const JobOptions options = JobOptions::parse(kind, parse_arguments(defaults.table(), words));
+  run_and_summarize(options,
+                    options.needs_tokenizer() ? load_tokenizer(options.tokenizer, options.tokens) : nullptr,
+                    start);
+}
+
+void run_drop_in(Words words) {
+  auto start = Clock::now();
+  const drop_in::Program& program = drop_in::program_named(words.empty() ? "" : words.front());
+  PosixFileSystem files;
+  const auto variable = [](const char* name) { return std::string(environment_variable(name)); };
+  const drop_in::Jobs jobs =
+      drop_in::translate(program, words.subspan(1), {files, variable, parse_arguments});
+  const JobOptions& first = jobs.options.front();
+  for (const std::string& note : jobs.notes) {
+    if (!first.quiet) print_to_stderr(concat("note: ", printable(note), '\n'));
+  }
+  const std::shared_ptr<const Tokenizer> tokenizer =
+      jobs.tokenizer_files ? Tokenizer::load(*jobs.tokenizer_files, first.tokens)
+                           : load_tokenizer(first.tokenizer, first.tokens);
+  for (const JobOptions& options : jobs.options) {
+    run_and_summarize(options, tokenizer, start);
+    start = Clock::now();
+  }
+}
+
+const std::string& only_path(const std::vector<std::string>& paths) {
+  if (paths.size() != 1)
+    throw Error(ErrorCode::bad_option, "name one output: a folder of shards, or a token store's prefix");
+  return paths.front();
+}
+
+void run_inspect(Words words) {
+  InspectOptions options;
+  const OptionTable table = options.table();
+  table.set(parse_arguments(table, words));
+  const std::string& path = only_path(options.inputs);
+  const std::shared_ptr<const Tokenizer> tokenizer =
+      options.tokenizer.empty() ? nullptr : load_tokenizer(options.tokenizer, options.tokens);
+  PosixFileSystem files;
+  // Our own colours must get through, and all other text has been made printable.
+  const std::string page = draw_inspection(inspect(files, path, options, tokenizer.get()), options.first);
+  PosixFile(dup(STDOUT_FILENO), "standard output", PosixFile::Access::stream).write(0, page);
+}
+
+int run_verify(Words words) {
+  VerifyOptions options;
+  const OptionTable table = options.table();
+  table.set(parse_arguments(table, words));
+  PosixFileSystem files;
+  const Verdict verdict = verify(files, only_path(options.inputs));
+  for (const std::string& problem : verdict.problems) print_error(problem);
+  if (!verdict.problems.empty()) return 1;
+  if (!options.quiet) print(concat("OK: ", verdict.checked, '\n'));
+  return 0;
 }
 
 int dispatch(const std::vector<std::string>& words) {
@@ -75,23 +142,25 @@ int dispatch(const std::vector<std::string>& words) {
   }
   const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
   const std::string& first = words.front();
+  const Words rest = Words(words).subspan(1);
   if (first == "--version") {
     print(concat("tokenloom ", TOKENLOOM_VERSION, "\nSIMD: ", join(simd_targets(), " "), '\n'));
   } else if (first == "--reference") {
     print(reference_page());
   } else if (first == "help" || is_help(first)) {
-    print(words.size() == 1 ? general_help()
-                            : command_help(job_named(words[1]), terminal_columns(STDOUT_FILENO)));
+    print(rest.empty() ? general_help() : command_help(rest, terminal_columns(STDOUT_FILENO)));
   } else if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help)) {
-    print(command_help(job_named(first), terminal_columns(STDOUT_FILENO)));
+    print(command_help(words, terminal_columns(STDOUT_FILENO)));
+  } else if (first == "as") {
+    run_drop_in(rest);
+  } else if (first == "inspect") {
+    run_inspect(rest);
+  } else if (first == "verify") {
+    return run_verify(rest);
   } else {
-    run_command(job_named(first), std::span(words).subspan(1));
+    run_command(job_named(first, tool_names), rest);
   }
   return 0;
-}
-
-void print_error(std::string_view message) {
-  print_to_stderr(concat(styled(STDERR_FILENO, "1;31", "error:"), ' ', printable(message), '\n'));
 }
 
 }  // namespace

@@ -7,8 +7,12 @@
 
 namespace tokenloom {
 
+/// The commands that are not jobs.
+inline constexpr auto tool_names = std::to_array<std::string_view>({"inspect", "verify", "as"});
+
 std::string general_help();
-std::string command_help(JobKind kind, std::size_t columns);
+/// For the command that `words` begin with.
+std::string command_help(std::span<const std::string> words, std::size_t columns);
 /// docs/reference.md: every command and option, from the same tables as the help.
 std::string reference_page();
 

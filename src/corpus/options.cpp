@@ -22,6 +22,8 @@ void CorpusOptions::declare(OptionTable& table) {
         "header", header,
         "Whether a tsv file's first line names its columns. By default it does if it holds usual names, "
         "such as context and response.");
+    table.flag("quoted", quoted,
+               "Take the quotes off a tsv file's fields, as written by a spreadsheet or pandas.");
   }
   table.text("text-field", text_field, "NAME", "The field of a JSON record that holds its text.");
   if (records != Records::dialogues) {

@@ -29,6 +29,7 @@ struct CorpusOptions {
   DocumentEnd documents = DocumentEnd::blank_line;
   std::optional<SentenceRule> sentences{};  ///< Unset keeps each document whole.
   std::optional<bool> header{};
+  bool quoted = false;
   bool skip_bad_records = false;
 
   void declare(OptionTable& table);

@@ -25,12 +25,16 @@ void append_parts(std::string_view text, std::string_view separator, Parts& part
   parts.push_back(text);
 }
 
-bool is_column_name(std::string_view field) {
-  static constexpr auto names = std::to_array<std::string_view>(
-      {"context", "response",    "source",   "target",  "src",         "tgt",
-       "trg",     "input",       "output",   "prompt",  "completion",  "question",
-       "answer",  "query",       "reply",    "passage", "text",        "article",
-       "summary", "translation", "sentence", "history", "instruction", "utterance"});
+enum class Named : std::uint8_t { nothing, column, answers };
+
+/// What a field would mean in a header row.
+Named named_by(std::string_view field) {
+  static constexpr auto answers =
+      std::to_array<std::string_view>({"response", "target", "tgt", "trg", "output", "completion", "answer",
+                                       "reply", "summary", "translation"});
+  static constexpr auto others = std::to_array<std::string_view>(
+      {"context", "source", "src", "input", "prompt", "question", "query", "passage", "text", "article",
+       "sentence", "history", "instruction", "utterance"});
   std::string name;
   for (const char letter : field) {
     if (letter >= 'A' && letter <= 'Z') {
@@ -39,7 +43,33 @@ bool is_column_name(std::string_view field) {
       name += letter;
     }
   }
-  return std::ranges::find(names, name) != names.end();
+  if (std::ranges::count(answers, name) > 0) return Named::answers;
+  return std::ranges::count(others, name) > 0 ? Named::column : Named::nothing;
+}
+
+bool is_column_name(std::string_view field) { return named_by(field) != Named::nothing; }
+
+/// The text of a field that is in quotes, with each quote inside doubled, as spreadsheets write it.
+std::optional<std::string> unquoted(std::string_view field) {
+  if (field.size() < 2 || !field.starts_with('"') || !field.ends_with('"')) return std::nullopt;
+  std::string text;
+  for (std::size_t at = 1; at + 1 < field.size(); ++at) {
+    if (field[at] == '"' && (field[++at] != '"' || at + 1 == field.size())) return std::nullopt;
+    text += field[at];
+  }
+  return text;
+}
+
+/// People put a text in quotes too, but seldom both texts of a line, and they do not double the quotes
+/// inside.
+bool looks_quoted(const Parts& fields) {
+  std::size_t quoted = 0;
+  for (const std::string_view field : fields) {
+    const std::optional<std::string> text = unquoted(field);
+    if (text && text->find('"') != std::string::npos) return true;
+    quoted += text ? 1U : 0U;
+  }
+  return quoted > 1;
 }
 
 /// Calls `visit` with the fields of each line that holds a record.
@@ -61,11 +91,16 @@ void each_record(std::string_view block, std::optional<bool> header, BlockReport
       return report.reject([&] { return describe_invalid_utf8(line); });
     fields.clear();
     append_parts(unicode::trim(line), "\t", fields);
-    if (is_header ? *is_header : std::ranges::all_of(fields, is_column_name)) {
-      ++counts[Counter::header_rows];
-    } else {
-      visit(fields);
+    if (!(is_header ? *is_header : std::ranges::all_of(fields, is_column_name))) return visit(fields);
+    if (!is_header && named_by(fields.front()) == Named::answers &&
+        named_by(fields.back()) == Named::column) {
+      return report.reject([&] {
+        return concat(
+            "the header puts ", in_quotes(fields.front()),
+            " first, but columns go by their order; exchange them, or pass --header if this is meant");
+      });
     }
+    ++counts[Counter::header_rows];
   });
 }
 
@@ -131,7 +166,13 @@ BlockReport parse_tsv(std::string_view block, const TsvRules& rules, DocumentBui
                       Counts& counts) {
   BlockReport report;
   Parts turns;
-  each_record(block, rules.header, report, counts, [&](const Parts& fields) {
+  std::array<std::optional<std::string>, 2> texts;
+  each_record(block, rules.header, report, counts, [&](Parts& fields) {
+    if (!rules.quoted && looks_quoted(fields)) ++counts[Counter::quoted_lines];
+    for (std::size_t index = 0; rules.quoted && index < std::min(fields.size(), texts.size()); ++index) {
+      texts.at(index) = unquoted(fields[index]);
+      if (const std::optional<std::string>& text = texts.at(index)) fields[index] = *text;
+    }
     if (fields.size() > 2 || (rules.turns && fields.size() < 2)) {
       report.reject([&] { return describe_field_count(fields, rules.turns.has_value()); });
     } else if (rules.turns) {

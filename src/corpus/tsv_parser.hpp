@@ -12,12 +12,14 @@ namespace tokenloom {
 struct TsvRules {
   /// Whether the block's first line with text names the columns. Unset goes by what it holds.
   std::optional<bool> header = false;
+  bool quoted =
+      false;  ///< Whether to take a spreadsheet's quotes off. Otherwise lines with them are counted.
   /// With these a line is a context, a tab and a response. Without, it is a text or a pair of them.
   std::optional<TurnRules> turns{};
 };
 
 /// Takes a document from each line of a block whose lines end in line feeds. A line is trimmed and then cut
-/// at its tabs; quotes are text. Blank lines and a header are counted. For pairs, `documents` must take
+/// at its tabs. Blank lines and a header are counted. For pairs, `documents` must take
 /// sentences as given.
 BlockReport parse_tsv(std::string_view block, const TsvRules& rules, DocumentBuilder& documents,
                       Counts& counts);

@@ -57,23 +57,29 @@ Layout mlm_layout(const MlmOptions& options, std::uint32_t length, TokenId paddi
   return layout;
 }
 
-/// A step in making an example: a special token or, without an id, the row's next segment.
-struct FramePart {
-  std::optional<TokenId> id;
-  std::uint32_t type = 0;
-};
-using Frame = std::vector<FramePart>;
+Template own_template(const Tokenizer& tokenizer, Pairing pairs) {
+  if (pairs != Pairing::none) return tokenizer.pair_template();
+  Template frame;
+  for (const TokenId id : tokenizer.template_prefix()) frame.push_back({id});
+  frame.emplace_back();
+  for (const TokenId id : tokenizer.template_suffix()) frame.push_back({id});
+  return frame;
+}
 
-Frame frame_for(const Tokenizer& tokenizer, const MlmOptions& options) {
-  const TokenId sep = tokenizer.role(Role::sep);
-  Frame frame = {{tokenizer.role(Role::cls), 0}, {std::nullopt, 0}, {sep, 0}};
-  if (options.pairs != Pairing::none) frame.insert(frame.end(), {{std::nullopt, 1}, {sep, 1}});
+/// BERT's, unless the layout is Hugging Face's and the tokenizer has special tokens in a template of its own.
+Template frame_for(const Tokenizer& tokenizer, const MlmOptions& options) {
+  Template frame = own_template(tokenizer, options.pairs);
+  const auto is_special = [](const TemplatePart& part) { return part.id.has_value(); };
+  if (options.layout == MlmLayout::hf && std::ranges::any_of(frame, is_special)) return frame;
+  const TokenId cls = tokenizer.role(Role::cls);
+  frame = bert_pair_template(cls, tokenizer.role(Role::sep));
+  if (options.pairs == Pairing::none) frame.resize(3);
   return frame;
 }
 
 /// How many tokens the segments may hold together.
-std::uint32_t capacity_of(const Frame& frame, std::uint32_t max_length) {
-  const auto segments = std::ranges::count_if(frame, [](const FramePart& part) { return !part.id; });
+std::uint32_t capacity_of(const Template& frame, std::uint32_t max_length) {
+  const auto segments = std::ranges::count_if(frame, [](const TemplatePart& part) { return !part.id; });
   if (max_length < frame.size()) {
     throw Error(ErrorCode::bad_option,
                 concat("--max-length must be at least ", frame.size(), " with this tokenizer's template"));
@@ -143,7 +149,7 @@ class Mlm : public Objective {
   void render(const RowBatch& batch, const PlanRow& row, std::uint64_t epoch, Example& example,
               Counts& counts) override {
     const TokenRange* range = batch.plan.ranges_of(row).data();
-    for (const FramePart& part : frame_) {
+    for (const TemplatePart& part : frame_) {
       if (part.id) {
         example.frame_positions.push_back(example.length());
         example.ids.push_back(*part.id);
@@ -172,7 +178,7 @@ class Mlm : public Objective {
   }
 
   MlmOptions options_;
-  Frame frame_;
+  Template frame_;
   PairRules rules_;
   std::uint32_t vocabulary_size_;
   unsigned id_bytes_;

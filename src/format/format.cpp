@@ -43,6 +43,11 @@ void FormatOptions::settle() {
     require(is_plain_name(name),
             concat("a shard's name must be a file name with no folder and no leading dot, not ",
                    in_quotes(name)));
+  for (const std::string& name : shard_names) {
+    require(format != Container::mindrecord || name.find_first_of("\\:*?\"<>|`&;'") == std::string::npos,
+            concat("MindSpore opens no file with any of \\:*?\"<>|`&;' in its name, as ", in_quotes(name),
+                   " has"));
+  }
   require(!compress || (format != Container::npy && format != Container::mindrecord),
           "--compress works with --format npz, jsonl and tfrecord; npy and mindrecord are read in place");
   require(format != Container::mindrecord || shards.value_or(1) <= most_mindrecord_shards,

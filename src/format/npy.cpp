@@ -88,16 +88,12 @@ class NpyFormat : public Format {
 };
 
 void pickle_rows(const Field& field, const Column& column, Bytes& out) {
-  const std::string opening = pickled_row_opening(field, 0);
-  const std::size_t count_offset = pickled_count_offset();
+  std::string opening = pickled_row_opening(field);
   out.clear();
   for (std::size_t row = 0; row < column.row_ends.size(); ++row) {
     with_row(field, column, row, [&](auto values) {
-      const auto count = static_cast<std::uint32_t>(values.size());
-      const auto byte_count = static_cast<std::uint32_t>(values.size_bytes());
+      set_pickled_count(field, static_cast<std::uint32_t>(values.size()), opening);
       out.append(opening);
-      std::memcpy(out.end() - opening.size() + count_offset, &count, sizeof count);
-      std::memcpy(out.end() - sizeof byte_count, &byte_count, sizeof byte_count);
       out.append(bytes_of(values));
     });
     out.append(pickled_row_ending);
@@ -125,12 +121,20 @@ std::string npy_header(const Field& field, std::uint64_t row_count) {
 
 std::string npy_trailer(const Field& field) { return field.is_ragged() ? "tb." : ""; }
 
-std::string pickled_row_opening(const Field& field, std::uint32_t count) {
-  return concat(pickle::array_opening(count, pickle::dtype(type_code(field), "<", 0)), 'B',
-                pickle::word(count * static_cast<std::uint32_t>(field.value_bytes())));
+std::string pickled_row_opening(const Field& field) {
+  return concat(pickle::array_opening(0, pickle::dtype(type_code(field), "<", 0)), pickle::sized('B', ""));
 }
 
-std::size_t pickled_count_offset() { return pickle::array_start().size(); }
+void set_pickled_count(const Field& field, std::uint32_t count, std::string& opening) {
+  const std::uint32_t byte_count = count * static_cast<std::uint32_t>(field.value_bytes());
+  std::memcpy(&opening[pickled_count_offset()], &count, sizeof count);
+  std::memcpy(&opening[opening.size() - sizeof byte_count], &byte_count, sizeof byte_count);
+}
+
+std::size_t pickled_count_offset() {
+  static const std::size_t offset = pickle::array_start().size();
+  return offset;
+}
 
 void encode_npy_columns(const Layout& layout, Columns& columns, Deflater* deflater,
                         std::vector<Piece>& pieces) {

@@ -15,9 +15,11 @@ void encode_npy_columns(const Layout& layout, Columns& columns, Deflater* deflat
                         std::vector<Piece>& pieces);
 std::string npy_trailer(const Field& field);
 
-/// What stands before the values of a ragged row that has `count` of them, and what stands after.
-std::string pickled_row_opening(const Field& field, std::uint32_t count);
+/// What stands before the values of a ragged row, and what stands after.
+std::string pickled_row_opening(const Field& field);
 inline constexpr std::string_view pickled_row_ending = "tba";
+/// Makes an opening that of a row with `count` values.
+void set_pickled_count(const Field& field, std::uint32_t count, std::string& opening);
 /// Where the count lies in the opening, as an i32.
 std::size_t pickled_count_offset();
 

@@ -2,6 +2,7 @@
 
 #include "base/concat.hpp"
 #include "base/error.hpp"
+#include "corpus/lines.hpp"
 #include "format/json_lines.hpp"
 #include "format/stream_writer.hpp"
 
@@ -21,7 +22,10 @@ class ShelveWriter : public ShardWriter {
     meta.root().count("n_example", shard.row_count);
     meta.root().count("chunk_size", chunk_size);
     if (shard.describe) shard.describe(meta.root());
-    meta_.append(meta.pretty());
+    // DialoGPT indents by four.
+    each_line(meta.pretty(), [&](std::string_view line) {
+      meta_.append(concat(line.starts_with(' ') ? "  " : "", line, '\n'));
+    });
   }
 
   void append(const std::vector<Piece>& pieces, std::size_t row_count) override {

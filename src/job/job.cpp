@@ -105,6 +105,8 @@ void Job::plan_dataset_steps(std::uint64_t input_bytes) {
       if (held_out) {
         outcome_.counts[Counter::validation_documents] = split->store->document_count();
         outcome_.counts[Counter::validation_examples] = split->dataset->size();
+      } else {
+        outcome_.samples = first_samples(*split->dataset, *objective_, options_.mlm.epoch, *tokenizer_);
       }
       return std::make_unique<WriteStage>(
           *split->dataset, held_out,

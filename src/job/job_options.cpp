@@ -5,13 +5,15 @@
 
 namespace tokenloom {
 
-JobKind job_named(std::string_view name) {
+JobKind job_named(std::string_view name, std::span<const std::string_view> others) {
   const auto found = std::ranges::find(job_names, name);  // NOLINT(*-qualified-auto): no pointer in libc++
   if (found != job_names.end()) return static_cast<JobKind>(found - job_names.begin());
-  const std::optional<std::string> nearest = nearest_word(name, {job_names.begin(), job_names.end()});
+  std::vector<std::string> names(job_names.begin(), job_names.end());
+  names.insert(names.end(), others.begin(), others.end());
+  const std::optional<std::string> nearest = nearest_word(name, names);
   throw Error(ErrorCode::bad_option, concat("unknown command ", in_quotes(name),
                                             nearest ? concat("; did you mean ", *nearest, '?')
-                                                    : "; choose from " + join(job_names, ", ")));
+                                                    : "; choose from " + join(names, ", ")));
 }
 
 JobOptions::JobOptions(JobKind job_kind) : kind(job_kind) {

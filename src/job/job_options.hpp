@@ -22,8 +22,8 @@ inline constexpr auto job_names =
     std::to_array<std::string_view>({"encode", "decode", "train", "mlm", "causal", "dialogue"});
 
 inline std::string_view name_of(JobKind kind) { return job_names.at(static_cast<std::size_t>(kind)); }
-/// Throws bad_option, suggesting the nearest name.
-JobKind job_named(std::string_view name);
+/// Throws bad_option, suggesting the nearest name, which may be one of the host's other commands.
+JobKind job_named(std::string_view name, std::span<const std::string_view> others = {});
 
 enum class TextFormat : std::uint8_t { text, jsonl };
 

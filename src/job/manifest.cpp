@@ -96,6 +96,8 @@ std::string write_manifest(JobOptions options, const Tokenizer* tokenizer, const
   write_files(outcome.inputs, root.array("inputs"));
   if (objective != nullptr) {
     write_fields(objective->layout(), root.object("fields"));
+    const JsonNode contents = root.object("contents");
+    for (const Field& field : objective->layout()) contents.text(field.name, name_of(field.content));
   } else if (tokenizer != nullptr) {
     root.text("sequences", options.corpus.sentences ? "sentences" : "documents");
   }
@@ -111,7 +113,8 @@ std::string write_manifest(JobOptions options, const Tokenizer* tokenizer, const
   const auto add = [&](const std::vector<Counter>& more) {
     counters.insert(counters.end(), more.begin(), more.end());
   };
-  if (options.corpus.records != Records::documents) add({Counter::blank_lines, Counter::header_rows});
+  if (options.corpus.records != Records::documents)
+    add({Counter::blank_lines, Counter::header_rows, Counter::quoted_lines});
   if (objective != nullptr) {
     add({Counter::examples, Counter::example_tokens});
     add(objective->counters());
@@ -119,6 +122,10 @@ std::string write_manifest(JobOptions options, const Tokenizer* tokenizer, const
   if (options.validation_fraction > 0) add({Counter::validation_documents, Counter::validation_examples});
   const JsonNode statistics = root.object("statistics");
   for (const Counter counter : counters) statistics.count(name_of(counter), outcome.counts[counter]);
+  if (objective != nullptr) {
+    const JsonNode samples = root.array("samples");
+    for (const Sample& sample : outcome.samples) write_sample(sample, samples.object());
+  }
   return writer.pretty();
 }
 
@@ -149,6 +156,7 @@ Outcome Manifest::outcome() const {
   Outcome outcome;
   outcome.inputs = read_files(root["inputs"]);
   outcome.files = read_files(root["files"]);
+  root["samples"].each_element([&](JsonValue sample) { outcome.samples.push_back(read_sample(sample)); });
   for (std::size_t index = 0; index < counter_names.size(); ++index) {
     outcome.counts[static_cast<Counter>(index)] =
         root["statistics"][counter_names[index]].count().value_or(0);

@@ -6,6 +6,7 @@
 
 #include "base/checksum.hpp"
 #include "base/json.hpp"
+#include "job/inspect/sample.hpp"
 #include "job/job_options.hpp"
 
 namespace tokenloom {
@@ -22,6 +23,7 @@ struct Outcome {
   std::vector<FileRecord> inputs;
   std::vector<FileRecord> files;
   Counts counts;
+  std::vector<Sample> samples;
   std::string first_bad_record;  ///< Its place and cause. It has a path, so it stays out of the manifest.
   bool already_done = false;     ///< Whether an earlier run had left just these files.
 };
@@ -40,7 +42,8 @@ class Manifest {
   static std::optional<Manifest> read(FileSystem& files, const std::string& path);
 
   Outcome outcome() const;
-  JsonValue options() const { return document_.root()["options"]; }
+  JsonValue root() const { return document_.root(); }
+  JsonValue options() const { return root()["options"]; }
   std::string_view tokenizer_fingerprint() const;
   /// Whether a token store's sequences are sentences, and not whole documents.
   bool holds_sentences() const;

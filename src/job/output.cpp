@@ -60,6 +60,10 @@ std::string OutputNames::shard_stem(bool held_out, std::uint64_t index, std::uin
   return concat(held_out ? validation_stem : part_stem, std::string(digits - number.size(), '0'), number);
 }
 
+bool OutputNames::has_shard_stem(std::string_view name) {
+  return is_numbered(name, part_stem) || is_numbered(name, validation_stem);
+}
+
 bool OutputNames::is_data(std::string_view name) const {
   return unnumbered_.contains(name) || (has_numbered_parts_ && is_numbered(name, part_stem)) ||
          (has_numbered_validation_ && is_numbered(name, validation_stem));

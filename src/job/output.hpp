@@ -24,6 +24,7 @@ class OutputNames {
   std::string store_file(std::string_view extension) const;
   /// "part-000", or "validation-000" if held out.
   static std::string shard_stem(bool held_out, std::uint64_t index, std::uint64_t shard_count);
+  static bool has_shard_stem(std::string_view name);
   /// Whether this is the name of a shard's or a vocabulary's file, or of a store's ids or index.
   bool is_data(std::string_view name) const;
 

@@ -6,12 +6,6 @@
 namespace tokenloom {
 namespace {
 
-std::string total_size(const std::vector<FileRecord>& files) {
-  std::uint64_t total = 0;
-  for (const FileRecord& file : files) total += file.checksum.byte_count;
-  return byte_size(total);
-}
-
 void add_example_lines(const JobOptions& options, const Counts& counts, std::vector<SummaryLine>& lines) {
   const std::uint64_t examples = counts[Counter::examples];
   const std::uint64_t chosen = counts[Counter::chosen_tokens];
@@ -83,6 +77,12 @@ std::string describe_dropped(JobKind kind, const Counts& counts) {
 
 }  // namespace
 
+std::string total_size(const std::vector<FileRecord>& files) {
+  std::uint64_t total = 0;
+  for (const FileRecord& file : files) total += file.checksum.byte_count;
+  return byte_size(total);
+}
+
 std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer* tokenizer,
                                    const Outcome& outcome) {
   const Counts& counts = outcome.counts;
@@ -104,6 +104,11 @@ std::vector<SummaryLine> summarize(const JobOptions& options, const Tokenizer* t
   }
   if (options.makes_examples()) add_example_lines(options, counts, lines);
   lines.push_back({"Dropped", describe_dropped(options.kind, counts)});
+  if (counts[Counter::quoted_lines] > 0) {
+    lines.push_back(
+        {"Check", counted(counts[Counter::quoted_lines], "line") +
+                      " with quotes as a spreadsheet adds them, kept as text; --quoted takes them off"});
+  }
   if (!outcome.first_bad_record.empty()) lines.push_back({"First bad", outcome.first_bad_record});
   if (options.writes_files()) {
     const auto shards = static_cast<std::uint64_t>(std::ranges::count_if(

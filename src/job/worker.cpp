@@ -76,7 +76,7 @@ void Worker::parse_documents(const Task& task, Result& result) {
   } else if (format == InputFormat::jsonl) {
     result.report = json_lines_.parse(task.block, builder);
   } else {
-    TsvRules rules;
+    TsvRules rules{.quoted = corpus.quoted};
     if (task.kind == Task::Kind::tsv_start) rules.header = corpus.header;
     if (of_dialogues) rules.turns = options_.dialogue.turns;
     result.report = parse_tsv(bytes_of(task.block), rules, builder, result.counts);
