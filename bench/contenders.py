@@ -62,10 +62,24 @@ class Lineup:
         ]
         return [
             *(
-                Contender(f"tokenloom {name}", "ours", count, self.corpus, [*command, f"--threads={count}"])
+                Contender(
+                    f"tokenloom {name}",
+                    "ours",
+                    count,
+                    self.corpus,
+                    [*command, f"--threads={count}"],
+                    written_bytes=written,
+                )
                 for count in self.threads
             ),
-            Contender(f"floor: read, write {written / 1e6:.0f} MB", "floor", 1, self.corpus, floor),
+            Contender(
+                f"floor: read, write {written / 1e6:.0f} MB",
+                "floor",
+                1,
+                self.corpus,
+                floor,
+                written_bytes=written,
+            ),
         ]
 
     def _peer(self, peer: Peer, installed: Installed) -> list[Contender]:

@@ -22,6 +22,7 @@ class Contender:
     most_runs: int | None = None
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
+    written_bytes: int = 0
 
     def speed(self) -> float:
         """The median, in MB of the input file a second."""

@@ -56,10 +56,33 @@ TRAINERS = (
 
 ENCODE = Job(("encode",))
 
+# Each list starts with the job that the others are held against.
+_OBJECTIVES = [
+    "mlm",
+    "mlm --pairs order --mask ngram",
+    "mlm --pairs none --mask none",
+    "causal",
+    "causal --packing best-fit --max-length 2048",
+    "causal --packing none",
+    "dialogue",
+]
+_FORMATS = [
+    "mlm",
+    "mlm --layout bort",
+    *(f"mlm --format {name}" for name in ("npy", "jsonl", "tfrecord", "mindrecord", "shelve")),
+]
+
+
+def _jobs(commands: list[str]) -> tuple[Job, ...]:
+    return tuple(Job(tuple(command.split())) for command in commands)
+
+
 ROWS = {
     "bpe": Row(
         "openai-community/gpt2", (ENCODE, Job(("mlm",), "FacebookAI/roberta-base")), (BASELINE, GIGATOKEN)
     ),
     "wordpiece": Row("google-bert/bert-base-uncased", (ENCODE, Job(("mlm",))), (BASELINE, NANOTOKEN)),
     "train": Row("", (), TRAINERS, trains=True),
+    "objectives": Row("FacebookAI/roberta-base", _jobs(_OBJECTIVES), ()),
+    "formats": Row("google-bert/bert-base-uncased", _jobs(_FORMATS), ()),
 }

@@ -1,12 +1,13 @@
 """The results as one Markdown table."""
 
+import statistics
 from collections.abc import Iterable
 
 from measure import Contender
 from rows import BASELINE
 
 _HEADINGS = [
-    *("Row", "Corpus", "Program", "Threads", "MB/s", "Spread", "Peak MiB"),
+    *("Row", "Corpus", "Program", "Threads", "MB/s", "Output MB/s", "Spread", "Peak MiB"),
     *(f"Over {BASELINE.name}", "Over best peer", "Over 1 thread"),
 ]
 _TEXT_COLUMNS = 3
@@ -28,6 +29,9 @@ def cells(contender: Contender, group: list[Contender]) -> list[str]:
         contender.name + (f" ({contender.difference})" if contender.difference else ""),
         str(contender.threads),
         f"{contender.speed():.1f}",
+        f"{contender.written_bytes / 1e6 / statistics.median(contender.seconds):.0f}"
+        if contender.written_bytes
+        else "",
         f"{contender.spread():.0%}" if len(contender.seconds) > 1 else "",
         f"{contender.peak_bytes / 2**20:.0f}",
         _ratio(contender, (other for other in bars if other.kind == "baseline")),

@@ -42,3 +42,14 @@ def read_store(prefix: Path) -> Store:
     assert (document_starts[0], document_starts[-1]) == (0, sequences)
     assert (np.diff(document_starts) >= 0).all()
     return Store(ids, starts.tolist(), document_starts.tolist())
+
+
+def write_store(prefix: Path, documents: list[list[list[int]]]) -> None:
+    """With int32 ids and no manifest, as another program would."""
+    sequences = [sequence for document in documents for sequence in document]
+    lengths = np.array([len(sequence) for sequence in sequences], "<i4")
+    offsets = 4 * (np.cumsum(lengths, dtype="<i8") - lengths)
+    boundaries = np.cumsum([0, *map(len, documents)], dtype="<i8")
+    header = struct.pack("<9sQBQQ", b"MMIDIDX\0\0", 1, 4, len(sequences), len(boundaries))
+    Path(f"{prefix}.idx").write_bytes(header + lengths.tobytes() + offsets.tobytes() + boundaries.tobytes())
+    Path(f"{prefix}.bin").write_bytes(np.concatenate(sequences).astype("<i4").tobytes())

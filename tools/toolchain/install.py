@@ -7,6 +7,7 @@ import fcntl
 import importlib.util
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -30,7 +31,7 @@ def conda_specs(pins: str) -> list[str]:
     if machine is None or libc != "glibc":
         sys.exit("The pinned toolchain needs Linux with glibc. Try: cmake -B build && cmake --build build")
     lines = pins.format(platform=machine, glibc=version).splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+    return [line for line in lines if line and not line.startswith(("#", "pip: "))]
 
 
 def find_pip(scratch: Path) -> list[str | Path]:
@@ -97,6 +98,8 @@ def install(part: str) -> None:
             install_python(prefix, pins)
         else:
             install_conda(prefix, conda_specs(pins.read_text()))
+            if wheels := re.findall(r"^pip: (.+)$", pins.read_text(), re.MULTILINE):
+                run(prefix / "bin/python", "-m", "pip", "install", "--quiet", "--no-compile", *wheels)
         stamp.write_text(expected)
 
 

@@ -138,5 +138,11 @@ TEST_F(Jobs, AFailedRunLeavesNothing) {
   EXPECT_EQ(files.status("new").kind, FileStatus::Kind::missing);
 }
 
+TEST_F(Jobs, AHostWithoutSqliteRefusesMindRecordBeforeAnyWork) {
+  EXPECT_TRUE(test::fails_with(ErrorCode::unsupported, "--format mindrecord",
+                               [&] { run({{"format", "mindrecord"}}); }));
+  EXPECT_EQ(files.status("out").kind, FileStatus::Kind::missing);
+}
+
 }  // namespace
 }  // namespace tokenloom
