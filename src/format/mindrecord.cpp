@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "format/mindrecord_writer.hpp"
+#include "format/small_values.hpp"
 
 namespace tokenloom {
 namespace {
@@ -26,15 +27,12 @@ void append_array(std::span<const T> values, Bytes& out) {
     char* codes = out.room(code_bytes + values.size() * sizeof(std::int64_t));
     char* end = codes + code_bytes;
     std::fill(codes, end, '\0');
-    T all_bits = 0;
-    for (const T value : values) all_bits |= value;
-    if (all_bits >= 0 && all_bits < 0x80) {
-      // Masks and segment numbers: a loop that the compiler vectorises.
-      return out.set_end(std::transform(values.begin(), values.end(), end,
-                                        [](T value) { return static_cast<char>(value); }));
+    if (all_fit_seven_bits(values)) {
+      return out.set_end(write_as_bytes(values, end));
     }
+    const std::size_t used = size_less_zero_padding(values);
     unsigned recent_codes = 0;
-    for (std::size_t index = 0; index < values.size(); ++index) {
+    for (std::size_t index = 0; index < used; ++index) {
       const std::int64_t value = values[index];
       const auto magnitude = static_cast<std::uint64_t>(value ^ (value >> 63));
       const unsigned code = (magnitude > INT8_MAX ? 1U : 0U) + (magnitude > INT16_MAX ? 1U : 0U) +
@@ -44,9 +42,8 @@ void append_array(std::span<const T> values, Bytes& out) {
       recent_codes = recent_codes << 2 | code;
       codes[index / 4] = static_cast<char>(recent_codes);
     }
-    if (values.size() % 4 != 0)
-      codes[code_bytes - 1] = static_cast<char>(recent_codes << (8 - values.size() % 4 * 2));
-    out.set_end(end);
+    if (used % 4 != 0) codes[used / 4] = static_cast<char>(recent_codes << (8 - used % 4 * 2));
+    out.set_end(std::fill_n(end, values.size() - used, '\0'));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "format/crc32c.hpp"
+#include "format/small_values.hpp"
 #include "format/stream_writer.hpp"
 
 namespace tokenloom {
@@ -18,7 +19,7 @@ char* write_varint(std::uint64_t value, char* out) {
 }
 
 /// Ids differ in length at random, so those of up to three bytes take no branch.
-char* write_value(std::int64_t value, char* out) {
+[[gnu::always_inline]] inline char* write_value(std::int64_t value, char* out) {
   if (static_cast<std::uint64_t>(value) >= 1U << 21) [[unlikely]] {
     if (value < -128 || value >= 0) return write_varint(static_cast<std::uint64_t>(value), out);
     std::memcpy(out, "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x01", longest_varint);
@@ -41,14 +42,12 @@ void pack(std::span<const T> values, Bytes& out) {
     out.append(bytes_of(values));
   } else {
     char* end = out.room(values.size() * longest_varint);
-    T all_bits = 0;
-    for (const T value : values) all_bits |= value;
-    if (all_bits >= 0 && all_bits < 0x80) {
-      // Masks and segment numbers: a loop that the compiler vectorises.
-      end =
-          std::transform(values.begin(), values.end(), end, [](T value) { return static_cast<char>(value); });
+    if (all_fit_seven_bits(values)) {
+      end = write_as_bytes(values, end);
     } else {
-      for (const T value : values) end = write_value(value, end);
+      const std::size_t used = size_less_zero_padding(values);
+      for (const T value : values.first(used)) end = write_value(value, end);
+      end = std::fill_n(end, values.size() - used, '\0');
     }
     out.set_end(end);
   }

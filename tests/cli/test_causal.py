@@ -44,7 +44,9 @@ def cut(ids: list[int], length: int) -> list[tuple[int, ...]]:
 
 @pytest.mark.parametrize(("flags", "before", "after"), FRAMES)
 @pytest.mark.parametrize("length", [3, 64])
-def test_concat_cuts_the_joined_documents(tmp_path: Path, flags, before, after, length: int) -> None:
+def test_concat_cuts_the_joined_documents(
+    tmp_path: Path, flags: list, before: list, after: list, length: int
+) -> None:
     made = causal(tmp_path, "--max-length", length, "--no-shuffle", "--document-ids", *flags, **JSONL)
     stream = [id for text in TEXTS for id in before + gpt2_ids(text) + after]
     rows = pieces_of(made)
@@ -63,7 +65,7 @@ def test_packing_loses_and_repeats_no_token(tmp_path: Path, packing: str, window
 
 
 @pytest.mark.parametrize(("flags", "before", "after"), FRAMES)
-def test_best_fit_is_best_fit_decreasing(tmp_path: Path, flags, before, after) -> None:
+def test_best_fit_is_best_fit_decreasing(tmp_path: Path, flags: list, before: list, after: list) -> None:
     length = 100
     chunks = [chunk for text in TEXTS for chunk in cut(before + gpt2_ids(text) + after, length)]
     bins: list[list[int]] = []

@@ -1,6 +1,6 @@
 """Conversations, against examples that one can check and a slow twin."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
@@ -14,7 +14,7 @@ DIALOGPT = ["--layout=dialogpt", "--no-shuffle", "--format=jsonl"]
 Turn = tuple[list[int], float]
 
 
-def twin_windows(turns: list[Turn], fits) -> Iterator[list[Turn]]:
+def twin_windows(turns: list[Turn], fits: Callable) -> Iterator[list[Turn]]:
     window: list[Turn] = []
     for turn in turns:
         if not fits([*window, turn]):

@@ -74,7 +74,9 @@ def test_the_tokenizer_decodes_any_example_of_any_format(tmp_path: Path, contain
 
 @pytest.mark.parametrize("layout", ["tokenloom", "dialogpt"])
 def test_it_marks_the_responses(tmp_path: Path, layout: str) -> None:
-    assert "⟦hello" in inspect(make(tmp_path, "dialogue", "hi there\thello", "--layout", layout).folder)
+    assert "⟦hello<|endoftext|>⟧\n\nThe text" in inspect(
+        make(tmp_path, "dialogue", "hi there\thello", "--layout", layout).folder
+    )
 
 
 def test_it_refuses_another_tokenizer_and_a_folder_with_no_output(tmp_path: Path, bert: list) -> None:

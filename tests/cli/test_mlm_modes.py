@@ -4,7 +4,7 @@ corpus its own id, so an example shows where its tokens came from."""
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -115,8 +115,8 @@ def chosen_in(example: Example) -> set[int]:
 def test_order_rows_close_as_in_libai(tmp_path: Path) -> None:
     flags = ["--pairs=order", "--mask=none", "--max-length=11", "--short-probability=0", "--no-shuffle"]
     first, second = Numbered(tmp_path, [[4] * 5]).mlm(*flags)
-    assert sorted(sum(segments_of(first), [])) == list(range(5, 13))
-    assert set(sum(segments_of(second), [])) < set(range(13, 25))
+    assert sorted(chain(*segments_of(first))) == list(range(5, 13))
+    assert set(chain(*segments_of(second))) < set(range(13, 25))
     assert second["valid_lengths"] == 11
 
 
@@ -170,7 +170,9 @@ def test_lone_segments_hold_every_token_once(tmp_path: Path, length: int, short:
     ],
 )
 @pytest.mark.parametrize("marking", ["pieces", "marked"])
-def test_ngram_masks_are_distributed_as_the_twins(tmp_path: Path, flags, weights, marking: str) -> None:
+def test_ngram_masks_are_distributed_as_the_twins(
+    tmp_path: Path, flags: list, weights: list, marking: str
+) -> None:
     # Each of eight documents is two sentences of nine tokens. The second starts with a continuation.
     continuing = [FIRST_WORD + 18 * document + at for document in range(8) for at in (1, 5, 6, 9, 13)]
     corpus = Numbered(tmp_path, [[9, 9]] * 8, **{marking: continuing})
@@ -184,7 +186,7 @@ def test_ngram_masks_are_distributed_as_the_twins(tmp_path: Path, flags, weights
     ours = [chosen_in(example) for example in examples if example["next_sentence_labels"] == 0]
 
     words = [[[1, 2], [3], [4], [5, 6, 7], [8], [9]], [[11], [12], [13], [14, 15], [16], [17], [18], [19]]]
-    for word in sum(words, []):
+    for word in chain(*words):
         assert all(len({at in chosen for at in word}) == 1 for chosen in ours)
     rng = random.Random(1)
     twins = [twin_spans(words, 6, weights, rng) for _ in range(8000)]

@@ -5,6 +5,7 @@
 
 import json
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def megatron_read(prefix: str) -> Any:
 
     store = IndexedDataset(prefix)
     ends = store.document_indices.tolist()
-    return [[store[index].tolist() for index in range(*pair)] for pair in zip(ends, ends[1:], strict=False)]
+    return [[store[index].tolist() for index in range(*pair)] for pair in pairwise(ends)]
 
 
 def megatron_write(prefix: str, documents: list[list[list[int]]], vocabulary_size: int) -> None:

@@ -18,6 +18,16 @@ struct MarkedTokens {
   std::vector<Mark> marks;
 };
 
+/// A row with shifted labels has no mask to tell its padding, and its last token may be a label only.
+void end_at_last_label(const Row& next_labels, MarkedTokens& tokens) {
+  std::size_t count = next_labels.size();
+  while (count > 0 && next_labels[count - 1] < 0) --count;
+  if (count == 0) return;
+  tokens.ids.resize(count);
+  tokens.ids.push_back(static_cast<TokenId>(next_labels[count - 1]));
+  tokens.marks.resize(count + 1, Mark::plain);
+}
+
 MarkedTokens mark_tokens(const Layout& layout, const Record& record, std::optional<TokenId> mask_id) {
   const auto row = [&](Content content) { return find_row(layout, record, content); };
   MarkedTokens tokens;
@@ -39,6 +49,7 @@ MarkedTokens mark_tokens(const Layout& layout, const Record& record, std::option
   // Where there are packed documents, all of them are learned, which is no news.
   const Row* labels = row(Content::segment_positions) ? nullptr : row(Content::labels);
   const Row* next_labels = row(Content::next_labels);
+  if (next_labels) end_at_last_label(*next_labels, tokens);
   for (std::size_t at = 0; at < tokens.ids.size(); ++at) {
     if (masked_labels && masked_labels->at(at) >= 0) restore(at, masked_labels->at(at));
     if ((labels && labels->at(at) >= 0) || (next_labels && at > 0 && next_labels->at(at - 1) >= 0))
@@ -82,10 +93,11 @@ Sample decode_sample(const Layout& layout, const Record& record, const Tokenizer
 
   const Row* ones = row(Content::ones);
   const auto begin = static_cast<std::size_t>(ones ? std::ranges::find(*ones, 1) - ones->begin() : 0);
-  const std::size_t end = begin + std::min(length_of(layout, record), most_sampled_tokens);
   const Row* types = row(Content::segment_types);
   const Row* positions = row(Content::segment_positions);
   const std::size_t shift = row(Content::next_labels) ? 1 : 0;
+  const std::size_t end =
+      begin + std::min(shift > 0 ? tokens.ids.size() : length_of(layout, record), most_sampled_tokens);
   const auto starts_segment = [&](std::size_t at) {
     if (at == begin || (positions && positions->at(at) == 0)) return true;
     return types && at > shift && types->at(at - shift) != types->at(at - shift - 1);
