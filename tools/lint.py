@@ -63,7 +63,7 @@ def mypy(files: list[Path]) -> bool:
 
 def prepare(verb: str, files: list[Path]) -> bool:
     """Runs a verb of ./run that only some files need."""
-    return not files or subprocess.run([ROOT / "run", verb]).returncode == 0
+    return not files or subprocess.run([ROOT / "run", *verb.split()]).returncode == 0
 
 
 def main() -> int:
@@ -77,11 +77,15 @@ def main() -> int:
     cpp = [file for file in files if file.suffix in {".cpp", ".hpp"}]
     python = [file for file in files if file.suffix in {".py", ".pyi"}]
     scripts = [file for file in files if file.suffix in {".js", ".ts"}]
+    web = [file for file in scripts if file.is_relative_to("web")]
+    styled = scripts + [
+        file for file in files if file.suffix in {".css", ".html"} and file.is_relative_to("web")
+    ]
     wasm = [file for file in cpp if file.is_relative_to("bindings/js")]
     native = [file for file in cpp if file not in wasm]
     if arguments.action == "format":
         results = {
-            "prettier": prepare("npm", scripts) and run(["prettier", "--write"], scripts),
+            "prettier": prepare("npm", styled) and run(["prettier", "--write"], styled),
             "clang-format": run(["clang-format", "-i"], cpp),
             "ruff imports": run(["ruff", "check", "--select=I", "--fix"], python),
             "ruff format": run(["ruff", "format"], python),
@@ -95,7 +99,8 @@ def main() -> int:
             "clang-tidy": clang_tidy(native, arguments.build_dir, NATIVE_FLAGS),
             # Some of the package's types are generated from the compiled core.
             "tsc": prepare("js", scripts + wasm),
-            "prettier": run(["prettier", "--check"], scripts),
+            "web tsc": prepare("web npm", web) and run(["tsc", "--project"], [Path("web")] if web else []),
+            "prettier": prepare("npm", styled) and run(["prettier", "--check"], styled),
             "eslint": run(["eslint", "--max-warnings=0"], scripts),
             "wasm clang-tidy": not wasm or clang_tidy(wasm, Path(f"{arguments.build_dir}-wasm"), WASM_FLAGS),
         }

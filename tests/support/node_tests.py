@@ -7,5 +7,5 @@ from pathlib import Path
 RUN = Path(__file__).resolve().parents[2] / "run"
 
 
-def run_node_tests(file: Path, **variables: str) -> None:
-    assert subprocess.run([RUN, "test-js", file], env={**os.environ, **variables}).returncode == 0
+def run_node_tests(file: Path, verb: str = "test-js", **variables: str) -> None:
+    assert subprocess.run([RUN, verb, file], env={**os.environ, **variables}).returncode == 0

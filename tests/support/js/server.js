@@ -22,7 +22,13 @@ export async function serve(t, answer) {
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
-const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+const types = {
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".wasm": "application/wasm",
+};
 
 export const folderAnswer = (folder, headers) => (name) => {
   const file = path.join(folder, name);

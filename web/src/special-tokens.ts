@@ -1,0 +1,2 @@
+/** With these, one vocabulary serves every objective. */
+export const specialTokens = ["[PAD]", "[CLS]", "[SEP]", "[MASK]", "<|endoftext|>"];
