@@ -11,6 +11,9 @@ file(GLOB warm CONFIGURE_DEPENDS
 set_source_files_properties(${warm} PROPERTIES COMPILE_OPTIONS -Os)
 set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
 
+# The unit tests are CommonJS, which the checkout's package.json would have Node take for ES modules.
+file(WRITE "${PROJECT_BINARY_DIR}/package.json" "{}\n")
+
 foreach(library simdjson yyjson deflate zlib)
   target_compile_options(${library} PRIVATE -Os)
 endforeach()

@@ -55,16 +55,21 @@ test("refused datasets", (t) =>
 
 test("the real 4 GiB run out with a clear Error", async () => {
   const printed = await script(`
-    import { memoryBytes, Tokenizer } from "tokenloom";
+    import { memoryBytes, mlm, Tokenizer } from "tokenloom";
+    const tokenizer = await Tokenizer.load(${JSON.stringify(BERT)});
     const held = [];
     try {
-      for (;;) held.push(await Tokenizer.load(${JSON.stringify(GPT2)}));
+      for (;;) {
+        held.push(mlm(["One. Two.", "Three. Four."], { tokenizer, maxLength: 2 ** 24 }));
+        held.at(-1).get(0);
+      }
     } catch (error) {
       console.log(error.code, memoryBytes() > 4e9);
     }
-    for (const tokenizer of held.splice(-20, 19)) tokenizer.dispose();
-    // These live above 2 GiB, where addresses are negative as 32-bit integers.
-    const last = held.at(-1);
+    for (const dataset of held.slice(-3)) dataset.dispose();
+    // This text's buffers fit only above 2 GiB, where addresses are negative as 32-bit integers.
+    const last = await Tokenizer.load(${JSON.stringify(GPT2)});
+    console.log(last.encode(" world".repeat(2e6)).every((id) => id === 995));
     console.log(last.decode(last.encode("Hello world")), last.encodeBatch(["Hello"]).ids.join(), last.tokenOf(995));`);
-  assert.equal(printed, "out_of_memory true\nHello world 15496 Ġworld\n");
+  assert.equal(printed, "out_of_memory true\ntrue\nHello world 15496 Ġworld\n");
 });
