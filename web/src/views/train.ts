@@ -11,10 +11,12 @@ import { grouped } from "../ui/figures.js";
 import { saveButton } from "../ui/files.js";
 import { pager } from "../ui/pager.js";
 import { visibleText } from "../ui/visible-text.js";
+import type { Label } from "../worker/labels.js";
 import type { Merge } from "../worker/merges.js";
 
 function mergeRow({ rank, left, right, joined }: Merge): HTMLElement {
-  const chip = (text: string, kind: string) => h("bdi", `chip ${kind}`, ...visibleText(text));
+  const chip = ({ text, broken }: Label, kind: string) =>
+    h("bdi", `chip ${kind}${broken ? " broken" : ""}`, ...visibleText(text));
   return h(
     "li",
     {},
@@ -45,6 +47,11 @@ export function trainView(onUse: (source: Source) => void): HTMLElement {
   const counts = h("div");
   const note = h("p", "note");
   const list = h("ol", { class: "merges whitespace", "aria-label": "Merges" });
+  const key = h(
+    "p",
+    "hint",
+    "A dotted piece is only part of a character. Each of its letters stands for one byte.",
+  );
   const downloads = h("div", "needs");
   const call = callBox();
   const results = h(
@@ -54,6 +61,7 @@ export function trainView(onUse: (source: Source) => void): HTMLElement {
     h("div", "toolbar", h("h3", {}, "Merges, in the order learned"), pages.element),
     note,
     list,
+    key,
     downloads,
     h(
       "details",
@@ -97,6 +105,7 @@ export function trainView(onUse: (source: Source) => void): HTMLElement {
       note.textContent =
         mergeCount > 0 ? "" : "Nothing was merged. Add text, or allow more entries or rarer pairs.";
       fill(list, ...result.merges.map(mergeRow));
+      key.hidden = !result.merges.some(({ left, right }) => left.broken || right.broken);
       fill(downloads, ...files.map((file) => saveButton(file.name, () => file)));
       call.show({ job: "train", inputs: [textFileName], output: "vocabulary", options: chosen(options) });
     },

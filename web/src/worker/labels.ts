@@ -9,7 +9,7 @@ export interface Label {
   /** Set if the token is only some bytes of `text`: "2/3". */
   part?: string;
   /** Set if it makes no whole characters. `text` is then the vocabulary's spelling. */
-  broken?: boolean;
+  broken: boolean;
 }
 
 const longestRun = 12;
@@ -31,7 +31,13 @@ export function labelsOf(tokenizer: Tokenizer, ids: number[]): Label[] {
       : 1 + ahead.findIndex((_, last) => !read(ahead.slice(0, last + 1)).includes("\ufffd"));
     if (count === 0) labels.push({ id, special, broken: !special, text: tokenizer.tokenOf(id) ?? "" });
     ahead.slice(0, count).forEach((id, index, run) => {
-      labels.push({ id, special, text: read(run), ...(count > 1 && { part: `${index + 1}/${count}` }) });
+      labels.push({
+        id,
+        special,
+        broken: false,
+        text: read(run),
+        ...(count > 1 && { part: `${index + 1}/${count}` }),
+      });
     });
   }
   return labels;

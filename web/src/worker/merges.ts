@@ -3,15 +3,15 @@ import { runInMemory, Tokenizer } from "tokenloom/edge";
 
 import type { Options } from "../options.js";
 import { textFile } from "../text-file.js";
-import { labelsOf } from "./labels.js";
+import { labelsOf, type Label } from "./labels.js";
 import { turnTo, type Paged } from "./paging.js";
 
 export interface Merge {
   /** From 1, in the order of learning. */
   rank: number;
-  left: string;
-  right: string;
-  joined: string;
+  left: Label;
+  right: Label;
+  joined: Label;
 }
 
 interface Outcome {
@@ -42,7 +42,7 @@ export async function trainOn(text: string, options: Options): Promise<Trained> 
 }
 
 export function pageOfMerges({ tokenizer, lines, ...outcome }: Trained, wanted: number): MergePage {
-  const read = (spelling: string) => labelsOf(tokenizer, [tokenizer.idOf(spelling)!])[0]!.text;
+  const read = (spelling: string) => labelsOf(tokenizer, [tokenizer.idOf(spelling)!])[0]!;
   const { indices, ...paged } = turnTo(wanted, lines.length, 36);
   const merges = indices.map((index) => {
     const [left = "", right = ""] = lines[index]!.split(" ");
