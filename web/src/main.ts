@@ -36,11 +36,11 @@ const items = [
     "what it learns from",
     examplesView((name) => void picker.loadNamed(name)),
   ),
-  tab("export", "Export", "shards and commands", exportView()),
+  tab("export", "Export", "shards and code", exportView()),
   tab(
     "train",
     "Train",
-    "your own vocabulary",
+    "your vocabulary",
     trainView((source) => void useTrained(source)),
   ),
 ];

@@ -1,7 +1,7 @@
 // CodeMirror lays out only the lines in view. A <textarea> lays out a whole megabyte at each keystroke.
 import { history, historyKeymap, insertNewline, standardKeymap } from "@codemirror/commands";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, keymap, placeholder } from "@codemirror/view";
+import { Decoration, EditorView, highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
 
 import { samples } from "../samples.js";
 import { change, state, watch } from "../state.js";
@@ -45,6 +45,8 @@ const view = new EditorView({
     ]),
     placeholder("Type, paste or drop some text."),
     mark,
+    // A browser takes seconds to lay out thousands of accents on one letter.
+    highlightSpecialChars({ specialChars: /\p{M}{64,}/gu }),
     EditorView.lineWrapping,
     EditorView.perLineTextDirection.of(true),
     EditorView.contentAttributes.of({ "aria-labelledby": "text-title", tabindex: "0" }),

@@ -91,7 +91,8 @@ function packedRow(example: ExampleView, maxLength: number): HTMLElement {
       words
         .slice(0, 60)
         .map(({ text }) => text)
-        .join(""),
+        .join("")
+        .slice(0, 300),
     );
   });
   const rest = parts.slice(mostBlocks).reduce((count, part) => count + part.length, 0);

@@ -139,7 +139,7 @@ export class TokenPane {
         id: `${this.#id}-${side}-${index}`,
         class: `token hue-${index % hueCount}${piece.unknown ? " unknown" : ""}`,
         role: "option",
-        "aria-label": `${text.trim() || "whitespace"}, ${piece.unknown ? "unknown, " : ""}${name}`,
+        "aria-label": `${text.trim().slice(0, 100) || "whitespace"}, ${piece.unknown ? "unknown, " : ""}${name}`,
         "data-index": index,
         "data-count": tokens.length > 1 && tokens.length,
       });

@@ -60,8 +60,8 @@ export function trainView(onUse: (source: Source) => void): HTMLElement {
     h("div", "toolbar spread", counts, button("Use this vocabulary", use, "primary")),
     h("div", "toolbar", h("h3", {}, "Merges, in the order learned"), pages.element),
     note,
-    list,
     key,
+    list,
     downloads,
     h(
       "details",

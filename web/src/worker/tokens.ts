@@ -44,7 +44,6 @@ interface Tokenized extends Pick<TokenPage, "characterCount" | "byteCount"> {
 }
 
 const tokensPerPage = 400;
-const longestPiece = 120;
 const graphemes = new Intl.Segmenter();
 
 /** How many of the ascending values are below `bound`. */
@@ -107,10 +106,9 @@ function piecesOf(text: string, encoding: Encoding, from: number, to: number): P
     offset < to && characters.containing(offset - from)?.index !== offset - from;
   const pieces: Piece[] = [];
   const add = (start: number, end: number, position: number, tokens: Piece["tokens"]) => {
-    const shown = text.slice(start, Math.min(end, start + longestPiece)).toWellFormed();
     const unknown = tokens.some(({ id }) => id === tokenizer.specialIds.unk);
     pieces.push({
-      text: end - start > longestPiece ? `${shown}…` : shown,
+      text: text.slice(start, end),
       start,
       end,
       position,
