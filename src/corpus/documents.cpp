@@ -22,7 +22,8 @@ void DocumentBuilder::add_turn(std::string_view turn, float weight) {
   turn = unicode::trim(turn);
   char* out = room(turn.size());
   bool after_space = false;
-  for (const char *at = turn.data(), *end = at + turn.size(); at != end;) {
+  while (!turn.empty()) {
+    const char* at = &turn.front();
     const auto [code_point, size] = unicode::decode(at);
     const bool is_space = unicode::is_trimmed_space(code_point);
     // Most text is ASCII, where nothing should branch on where the spaces fall.
@@ -33,7 +34,7 @@ void DocumentBuilder::add_turn(std::string_view turn, float weight) {
       out = std::copy_n(at, size, out);
     }
     after_space = is_space;
-    at += size;
+    turn.remove_prefix(size);
   }
   batch_.texts.bytes.set_end(out);
   batch_.texts.end_text();

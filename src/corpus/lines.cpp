@@ -10,7 +10,7 @@ bool is_blank(std::string_view line) {
     const auto lead = static_cast<unsigned char>(line[0]);
     const std::string_view character = line.substr(0, lead < 0x80 ? 1 : 2 + (lead >= 0xE0 ? 1U : 0U));
     if (lead >= 0x80 && unicode::find_invalid_utf8(character) != std::string_view::npos) return false;
-    if (!unicode::is_trimmed_space(unicode::decode(character.data()).code_point)) return false;
+    if (!unicode::is_trimmed_space(unicode::decode(&character.front()).code_point)) return false;
     line.remove_prefix(character.size());
   }
   return true;

@@ -54,8 +54,10 @@ std::optional<std::string> unquoted(std::string_view field) {
   if (field.size() < 2 || !field.starts_with('"') || !field.ends_with('"')) return std::nullopt;
   std::string text;
   for (std::size_t at = 1; at + 1 < field.size(); ++at) {
-    if (field[at] == '"' && (field[++at] != '"' || at + 1 == field.size())) return std::nullopt;
     text += field[at];
+    if (field[at] != '"') continue;
+    if (field[at + 1] != '"' || at + 2 == field.size()) return std::nullopt;
+    ++at;
   }
   return text;
 }

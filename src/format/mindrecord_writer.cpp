@@ -71,7 +71,7 @@ class MindRecordWriter : public ShardWriter {
       sizes.push_back(static_cast<std::uint32_t>(blob));
       sizes.push_back(static_cast<std::uint32_t>(raw));
     }
-    write({unwritten, blobs.data()});
+    write({unwritten, pieces[0].bytes.end()});
     sizes_.append(bytes_of(sizes));
   }
 

@@ -64,6 +64,8 @@ def test_borts_wordpiece_names_need_gluonnlps_own_ids() -> None:
     flags = [*BORT, "--dataset_name", "book_corpus_wiki_en_uncased"]
     assert ".vocab" in refusal(*flags, status=2)
     assert ".vocab" in refusal(*flags, "--tokenizer=words.txt", status=2)
+    write(Path(".mxnet/models/book_corpus_wiki_en_uncased-a6607397.vocab"), b"damaged")
+    assert "a6607397.vocab" in refusal(*flags)
 
 
 def test_google_bert_writes_the_named_tfrecords_with_its_defaults() -> None:

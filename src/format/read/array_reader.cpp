@@ -43,7 +43,9 @@ class ArrayReader : public ShardReader {
         append_raw_values(array.take(field.row_bytes()), field.type, record[index]);
       }
     }
-    return rows_left_ > 0 && rows_left_-- > 0;
+    if (rows_left_ == 0) return false;
+    --rows_left_;
+    return true;
   }
 
  private:

@@ -6,8 +6,7 @@
 
 #include "base/buffer.hpp"
 #include "base/file_system.hpp"
-
-struct z_stream_s;
+#include "format/deflate.hpp"
 
 namespace tokenloom {
 

@@ -58,7 +58,7 @@ class ShelveReader : public ShardReader {
     const std::string_view text = keys_.take_through(delimiter);
     std::uint64_t number = 0;
     const char* last = &text.back();
-    expect_sound(std::from_chars(text.data(), last, number).ptr == last && number < std::uint64_t{1} << 56,
+    expect_sound(std::from_chars(&text.front(), last, number).ptr == last && number < std::uint64_t{1} << 56,
                  "its list of keys is malformed");
     return number;
   }

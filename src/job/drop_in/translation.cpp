@@ -68,6 +68,7 @@ std::size_t Translation::take_flag(std::span<const std::string> words, const Opt
   }
   if (flag == nullptr) {
     std::vector<std::string> names;
+    names.reserve(program_.flags.size() + ours.options().size());
     for (const Flag& known : program_.flags) names.emplace_back(known.name);
     for (const Option& option : ours.options()) {
       if (name == option.name || name == "no-" + option.name) return 0;
