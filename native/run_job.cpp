@@ -10,16 +10,18 @@
 #include "job/worker.hpp"
 #include "native/hub.hpp"
 #include "native/ordered_map.hpp"
-#include "native/posix_file_system.hpp"
 #include "native/sqlite.hpp"
 
 namespace tokenloom {
 
-std::shared_ptr<const Tokenizer> load_tokenizer(const std::string& source, const TokenizerOptions& options) {
+TokenizerFiles find_tokenizer(const std::string& source) {
   PosixFileSystem files;
   const bool from_hub = files.status(source).kind == FileStatus::Kind::missing && is_hub_name(source);
-  return Tokenizer::load(read_tokenizer_files(files, from_hub ? fetch_from_hub(source).string() : source),
-                         options);
+  return read_tokenizer_files(files, from_hub ? fetch_from_hub(source).string() : source);
+}
+
+std::shared_ptr<const Tokenizer> load_tokenizer(const std::string& source, const TokenizerOptions& options) {
+  return Tokenizer::load(find_tokenizer(source), options);
 }
 
 unsigned thread_count(const JobOptions& options) {
@@ -40,8 +42,23 @@ unsigned thread_count(const JobOptions& options) {
 
 namespace {
 
-template <typename Commit>
-void close_stage(const Job& job, std::vector<std::unique_ptr<Worker>>& workers, const Commit& commit) {
+using Workers = std::vector<std::unique_ptr<Worker>>;
+using Commit = std::function<void(const Result&)>;
+
+void run_tasks(const std::function<bool(Task&)>& next, const Commit& commit, Workers& workers,
+               const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
+               PosixFileSystem& files) {
+  ordered_map<Task, Result>(
+      static_cast<unsigned>(workers.size()), next,
+      [&](unsigned thread, Task& task, Result& result) {
+        if (!workers[thread]) workers[thread] = std::make_unique<Worker>(options, tokenizer);
+        workers[thread]->run(task, result);
+        files.writeback().start_if_due();
+      },
+      commit);
+}
+
+void close_stage(const Job& job, Workers& workers, const Commit& commit) {
   if (Task task; !job.closing_task(task)) return;
   struct Closing {
     Task task;
@@ -64,27 +81,32 @@ void close_stage(const Job& job, std::vector<std::unique_ptr<Worker>>& workers, 
 }  // namespace
 
 Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
-                const std::function<void(const Progress&)>& report) {
-  PosixFileSystem files;
+                const Report& report, PosixFileSystem&& files) {
   Job job(options, tokenizer, files, make_sqlite_database);
-  std::vector<std::unique_ptr<Worker>> workers(thread_count(options));
+  Workers workers(thread_count(options));
+  const Commit commit = [&](const Result& result) {
+    job.commit(result);
+    report(job.progress());
+  };
   while (job.next_stage()) {
     report(job.progress());
-    const auto commit = [&](const Result& result) {
-      job.commit(result);
-      report(job.progress());
-    };
-    ordered_map<Task, Result>(
-        static_cast<unsigned>(workers.size()), [&](Task& task) { return job.next_task(task); },
-        [&](unsigned thread, Task& task, Result& result) {
-          if (!workers[thread]) workers[thread] = std::make_unique<Worker>(options, tokenizer);
-          workers[thread]->run(task, result);
-          files.writeback().start_if_due();
-        },
-        commit);
+    run_tasks([&](Task& task) { return job.next_task(task); }, commit, workers, options, tokenizer, files);
     close_stage(job, workers, commit);
   }
   return job.outcome();
+}
+
+void run_stage(Stage& stage, const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
+               PosixFileSystem& files, const Report& report) {
+  Workers workers(thread_count(options));
+  Progress progress = stage.scope();
+  report(progress);
+  const Commit commit = [&](const Result& result) {
+    stage.commit(result);
+    progress.done += result.place.amount;
+    report(progress);
+  };
+  run_tasks([&](Task& task) { return stage.next_task(task); }, commit, workers, options, tokenizer, files);
 }
 
 }  // namespace tokenloom

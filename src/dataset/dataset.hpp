@@ -22,6 +22,8 @@ class Dataset {
   bool count_next_window();
   std::size_t window_count() const { return shares_.size(); }
   std::size_t counted_windows() const { return first_examples_.size() - 1; }
+  /// Of the window that was just counted, with its rows in their final order.
+  const Plan& last_plan() const { return plan_; }
 
   std::uint64_t size() const { return first_examples_.back(); }
   /// What planning has left out.

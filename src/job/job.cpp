@@ -7,6 +7,14 @@
 
 namespace tokenloom {
 
+std::unique_ptr<TokenStore> make_token_store(const JobOptions& options, const Tokenizer& tokenizer,
+                                             const Scratch& scratch) {
+  auto store = std::make_unique<TokenStore>(options.id_range(tokenizer).id_bytes,
+                                            extent_tokens_for(options.dataset.window_tokens), scratch);
+  if (options.corpus.records != Records::documents) store->keep_documents_whole();
+  return store;
+}
+
 Job::Job(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer, FileSystem& files,
          DatabaseMaker make_database)
     : options_(std::move(options)),
@@ -55,7 +63,9 @@ std::vector<Input> Job::list_inputs() const {
 void Job::store_tokens(const Result& result) {
   if (trainer_) trainer_->add(result.words);
   if (hold_out_) {
-    hold_out_->deal(result.tokens, *training_.store, *validation_.store);
+    hold_out_->deal(result.tokens, training_.store->id_bytes());
+    training_.store->append(hold_out_->kept());
+    validation_.store->append(hold_out_->held_out());
   } else if (training_.store) {
     training_.store->append(result.tokens);
   }
@@ -91,10 +101,7 @@ void Job::plan_dataset_steps(std::uint64_t input_bytes) {
     hold_out_.emplace(options_.validation_fraction, options_.dataset.seed);
   }
   for (Split* split : splits) {
-    split->store =
-        std::make_unique<TokenStore>(options_.id_range(*tokenizer_).id_bytes,
-                                     extent_tokens_for(options_.dataset.window_tokens), output_->scratch());
-    if (options_.corpus.records != Records::documents) split->store->keep_documents_whole();
+    split->store = make_token_store(options_, *tokenizer_, output_->scratch());
     steps_.emplace_back([this, split] { return plan_split(*split); });
   }
   training_.store->expect(input_bytes / 2);

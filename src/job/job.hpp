@@ -14,6 +14,10 @@
 
 namespace tokenloom {
 
+/// An empty store, cut into extents as these options need.
+std::unique_ptr<TokenStore> make_token_store(const JobOptions& options, const Tokenizer& tokenizer,
+                                             const Scratch& scratch);
+
 /// A whole run, as steps for a host to drive:
 ///
 ///     while (job.next_stage()) {

@@ -6,14 +6,14 @@
 
 namespace tokenloom {
 
-void HoldOut::deal(const TokenBatch& batch, TokenStore& training, TokenStore& validation) {
+void HoldOut::deal(const TokenBatch& batch, unsigned id_bytes) {
   kept_.clear();
   held_out_.clear();
   const char* next_id = batch.sequences.ids.data();
   const float* next_weight = batch.weights.data();
   batch.each_document([&](std::span<const std::uint32_t> lengths) {
-    const std::string_view ids(
-        next_id, std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}) * training.id_bytes());
+    const std::string_view ids(next_id,
+                               std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}) * id_bytes);
     next_id += ids.size();
     Random random(seed_, Purpose::hold_out, {Checksum::of(ids).crc, ids.size()});
     TokenBatch& side = random.happens(chance_) ? held_out_ : kept_;
@@ -23,8 +23,6 @@ void HoldOut::deal(const TokenBatch& batch, TokenStore& training, TokenStore& va
     if (!batch.weights.empty())
       side.weights.append({std::exchange(next_weight, next_weight + lengths.size()), lengths.size()});
   });
-  training.append(kept_);
-  validation.append(held_out_);
 }
 
 }  // namespace tokenloom

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/random.hpp"
-#include "store/token_store.hpp"
+#include "store/token_batch.hpp"
 
 namespace tokenloom {
 
@@ -11,7 +11,10 @@ class HoldOut {
  public:
   HoldOut(double fraction, std::uint64_t seed) : chance_(fraction), seed_(seed) {}
 
-  void deal(const TokenBatch& batch, TokenStore& training, TokenStore& validation);
+  /// Replaces both sides with the batch's documents.
+  void deal(const TokenBatch& batch, unsigned id_bytes);
+  const TokenBatch& kept() const { return kept_; }
+  const TokenBatch& held_out() const { return held_out_; }
 
  private:
   Chance chance_;

@@ -34,6 +34,8 @@ class TokenStore {
   void expect(std::uint64_t token_count) { ids_.expect(token_count * id_bytes_); }
   /// From now on an extent closes only at a document's end.
   void keep_documents_whole() { passage_tokens_ = UINT32_MAX; }
+  /// For ids that already lie end to end in memory that outlives this. Batches then bring only lengths.
+  void borrow_ids(const char* ids) { borrowed_ids_ = ids; }
   /// Only a turn may be empty. Either all batches have weights, or none.
   void append(const TokenBatch& batch);
 
@@ -45,7 +47,7 @@ class TokenStore {
   const std::vector<Extent>& extents() const { return extents_; }
 
   /// All ids, if the store is small enough to be in memory; otherwise null.
-  const char* ids_in_memory() const { return ids_.in_memory(); }
+  const char* ids_in_memory() const { return borrowed_ids_ != nullptr ? borrowed_ids_ : ids_.in_memory(); }
   void read_ids(const Extent& extent, char* into) const;
   void read_entries(const Extent& extent, std::uint32_t* into) const;
   void read_weights(const Extent& extent, float* into) const;
@@ -55,6 +57,7 @@ class TokenStore {
   std::uint32_t extent_tokens_;
   std::uint32_t passage_tokens_;
   Spool ids_;
+  const char* borrowed_ids_ = nullptr;
   Spool entries_;
   Spool weights_;
   Buffer<std::uint32_t> new_entries_;

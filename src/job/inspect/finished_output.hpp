@@ -17,6 +17,7 @@ class FinishedOutput {
   FinishedOutput(FileSystem& files, const std::string& path);
 
   const Manifest& manifest() const { return manifest_; }
+  const std::string& manifest_path() const { return manifest_path_; }
   const Outcome& outcome() const { return outcome_; }
   const std::string& folder() const { return folder_; }
   std::string path_of(const FileRecord& file) const { return join_path(folder_, file.name); }
