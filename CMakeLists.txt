@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(tokenloom VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TOKENLOOM_TESTS "Build the unit tests and the Unicode table generator" OFF)
+option(TOKENLOOM_PYTHON "Build the Python module" OFF)
 option(TOKENLOOM_WERROR "Treat warnings as errors" OFF)
 option(TOKENLOOM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -77,7 +78,12 @@ add_part(native ${sources})
 
 add_executable(tokenloom native/main.cpp)
 target_link_libraries(tokenloom PRIVATE tokenloom_native tokenloom_warnings tokenloom_fast_start)
-install(TARGETS tokenloom)
+if(TOKENLOOM_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
+if(NOT SKBUILD)
+  install(TARGETS tokenloom)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS tools/unicode/*.cpp)
 if(ICU_FOUND AND sources)

@@ -1,5 +1,6 @@
 """Installs each peer into an environment of its own, so that their versions cannot clash."""
 
+import functools
 import subprocess
 import sys
 import venv
@@ -32,6 +33,7 @@ def _from_pypi(peer: Peer, folder: Path) -> Installed:
 _INSTALLERS = {".py": _from_pypi}
 
 
+@functools.cache
 def install(peer: Peer) -> Installed | None:
     script = Path(peer.script)
     try:

@@ -12,6 +12,7 @@ from contenders import Lineup
 from corpora import find_corpora, unpacked
 from install import Installed, install
 from measure import alternate
+from python_rows import NAMES, PythonRows
 from rows import ROWS, Peer
 from table import cells, markdown
 
@@ -31,7 +32,7 @@ def parse_arguments() -> tuple[argparse.Namespace, dict[str, Path]]:
         default=os.environ.get("TOKENLOOM_CORPUS"),
         help="holds *.jsonl or *.jsonl.xz files (default: TOKENLOOM_CORPUS)",
     )
-    rows = [*ROWS, "node"]
+    rows = [*ROWS, "node", *NAMES]
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows, help="default: all")
     parser.add_argument(
         "--corpora", nargs="+", metavar="NAME", help="file names without .jsonl (default: all)"
@@ -70,6 +71,7 @@ def main() -> None:
     peers = {peer: install(peer) for peer in wanted}
     lines = []
     node_lines = []
+    python = PythonRows(arguments.rows, arguments.threads, arguments.repeats, arguments.sample_mb)
     for corpus_name, file in corpora.items():
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
@@ -78,6 +80,7 @@ def main() -> None:
             if "node" in arguments.rows:
                 print(f"Measuring node on {label}", file=sys.stderr)
                 node_lines += node_row.lines(label, corpus, arguments.repeats, arguments.sample_mb, scratch)
+            python.measure(label, corpus, scratch)
             for row_name in native_rows:
                 print(f"Measuring {row_name} on {label}", file=sys.stderr)
                 lineup = Lineup(ROWS[row_name], corpus, arguments.threads, arguments.sample_mb, scratch)
@@ -87,6 +90,7 @@ def main() -> None:
     if lines:
         print(markdown(lines), end="\n\n")
         print("\n".join(f"- {note}" for note in notes(peers, arguments.repeats)), end="\n\n")
+    python.print_tables()
     if node_lines:
         print(node_row.report(node_lines))
 

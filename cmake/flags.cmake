@@ -8,6 +8,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Also keeps our zlib from standing in for the one that libcurl was built with.
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+# The command and the Python module link the same objects. Hidden symbols are called and inlined directly.
+if(TOKENLOOM_PYTHON OR CMAKE_POSITION_INDEPENDENT_CODE)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+endif()
 
 # Fused multiply-adds would round differently from one target to the next.
 add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)

@@ -7,24 +7,19 @@ import { datasetNames, jobOptions } from "tokenloom/options";
 
 import { BERT, cli, scratch } from "../support/js/files.js";
 import { compare } from "./compare.js";
-import { baseOptions, corpusOf, formatChanges, randomChanges, singleChanges } from "./matrix.js";
+import { baseOptions, changesOf, corpusOf } from "./matrix.js";
 
-const randomCases = Number(process.env.TOKENLOOM_RANDOM_CASES ?? 12);
 const large = corpusOf(3000);
 
 const nameOf = (change) => inspect(change, { breakLength: Infinity }).replace(/'\/[^']*\//g, "'");
 
-for (const [index, job] of Object.keys(jobOptions).entries()) {
+for (const job of Object.keys(jobOptions)) {
   describe(job, () => {
     const base = baseOptions(job);
     const verdicts = { same: 0, empty: 0, refused: 0, "native only": 0 };
 
     test("by default", async () => assert.equal(await compare(job, base), "same"));
-    for (const change of [
-      ...singleChanges(job),
-      ...formatChanges(job),
-      ...randomChanges(job, randomCases, index + 1),
-    ]) {
+    for (const change of changesOf(job)) {
       test(nameOf(change), async () => void verdicts[await compare(job, { ...base, ...change })]++);
     }
     test("many of those cases had output to compare", (t) => {

@@ -76,7 +76,7 @@ function needsOf({ help }) {
 }
 
 /** Each value of each option. The groups that all jobs share are gone through for the first only. */
-export function singleChanges(job) {
+function singleChanges(job) {
   const isRepeat = ({ name, group }) =>
     group === "Tokenizer" && job !== Object.keys(jobOptions).find((other) => has(other, name));
   const options = jobOptions[job].filter((option) => !isRepeat(option));
@@ -86,7 +86,7 @@ export function singleChanges(job) {
 }
 
 /** Every format: compressed, split, and with every layout. */
-export function formatChanges(job) {
+function formatChanges(job) {
   const choices = (name) => jobOptions[job].find((option) => option.name === name)?.choices ?? [];
   if (!has(job, "compress")) return [];
   return choices("format").flatMap((format) => [
@@ -99,7 +99,7 @@ export function formatChanges(job) {
 }
 
 /** A few options at a time, since most larger sets hold a value that is refused. */
-export function randomChanges(job, count, seed) {
+function randomChanges(job, count, seed) {
   const draw = random(seed);
   const allowed = (option) => valuesOf(option).filter((value) => !(value > option.maximum));
   const options = jobOptions[job].filter((option) => allowed(option).length > 0);
@@ -108,4 +108,11 @@ export function randomChanges(job, count, seed) {
     const change = Object.fromEntries(chosen.map((option) => [option.name, draw.pick(allowed(option))]));
     return has(job, "seed") ? { ...change, seed: draw(2 ** 32) } : change;
   });
+}
+
+/** All that is tried on top of a job's base options. */
+export function changesOf(job) {
+  const randomCount = Number(process.env.TOKENLOOM_RANDOM_CASES ?? 12);
+  const seed = Object.keys(jobOptions).indexOf(job) + 1;
+  return [...singleChanges(job), ...formatChanges(job), ...randomChanges(job, randomCount, seed)];
 }

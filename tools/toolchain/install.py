@@ -94,7 +94,7 @@ def install(part: str) -> None:
         stamp.unlink(missing_ok=True)
         if prefix.exists():
             shutil.rmtree(prefix)
-        if part == "python":
+        if part in {"python", "extension"}:
             install_python(prefix, pins)
         else:
             install_conda(prefix, conda_specs(pins.read_text()))

@@ -1,0 +1,240 @@
+#include "core/tokenizer.hpp"
+
+#include <future>
+
+#include "base/concat.hpp"
+#include "core/text.hpp"
+#include "native/ordered_map.hpp"
+#include "native/run_job.hpp"
+
+namespace tokenloom::python {
+namespace {
+
+/// Below this many characters, giving up the GIL and waiting for it again can cost more than the work.
+constexpr std::size_t short_text = 4096;
+/// A thread's share of a batch at one time. It stays in that core's cache from transcoding to ids.
+constexpr std::size_t task_characters = std::size_t{1} << 17;
+
+/// Writes one text's ids as 32 bits, between the template's tokens if `framed`.
+void write_row(const Tokenizer& tokenizer, std::string_view narrow, bool framed, TokenId* out) {
+  if (framed) out = std::ranges::copy(tokenizer.template_prefix(), out).out;
+  out = with_ids(narrow, id_bytes(tokenizer), [out](auto ids) { return std::ranges::copy(ids, out).out; });
+  if (framed) std::ranges::copy(tokenizer.template_suffix(), out);
+}
+
+std::size_t frame_length(const Tokenizer& tokenizer, bool framed) {
+  return framed ? tokenizer.template_prefix().size() + tokenizer.template_suffix().size() : 0;
+}
+
+/// One that has held a huge text is not worth its memory.
+void give_back(TokenizerHandle& handle, std::unique_ptr<Station> station) {
+  if (station && station->texts.bytes.capacity() < std::size_t{32} << 20)
+    handle.stations.give_back(std::move(station));
+}
+
+nb::object encode(TokenizerHandle& handle, nb::handle string, bool framed) {
+  const Text text(string);
+  std::unique_ptr<Station> station = handle.stations.take();
+  if (!station) station = std::make_unique<Station>(handle.tokenizer);
+  {
+    std::optional<nb::gil_scoped_release> release;
+    if (text.length() >= short_text) release.emplace();
+    station->texts.clear();
+    text.append_utf8(station->texts.bytes);
+    station->texts.end_text();
+    station->encoder.encode(station->texts, station->ids);
+  }
+  const Array ids(DataType::int32, station->ids.lengths[0] + frame_length(*handle.tokenizer, framed));
+  write_row(*handle.tokenizer, bytes_of(station->ids.ids), framed, ids.as<TokenId>());
+  give_back(handle, std::move(station));
+  return ids.object;
+}
+
+/// The tuple keeps its strings alive while other threads run.
+nb::tuple encode_batch(TokenizerHandle& handle, const nb::tuple& strings, bool framed, nb::handle arguments) {
+  std::vector<Text> texts;
+  texts.reserve(strings.size());
+  std::vector<std::size_t> task_starts{0};
+  std::uint64_t characters = 0;
+  std::size_t in_task = 0;
+  for (const nb::handle string : strings) {
+    if (in_task >= task_characters) {
+      task_starts.push_back(texts.size());
+      in_task = 0;
+    }
+    in_task += texts.emplace_back(string).length() + 1;
+    characters += texts.back().length();
+  }
+  const std::size_t task_count = task_starts.size();
+  task_starts.push_back(texts.size());
+
+  JobOptions options(JobKind::encode);
+  if (const Arguments given = arguments_from(arguments); !given.empty()) options.table().set(given);
+  std::vector<std::unique_ptr<Station>> stations(
+      task_count == 1 ? 1 : std::min<std::size_t>(task_count, thread_count(options)));
+  for (std::unique_ptr<Station>& station : stations) station = handle.stations.take();
+  IdRows rows(*handle.tokenizer, framed, characters / 2);
+
+  const auto encode_task = [&](std::unique_ptr<Station>& station, std::size_t task, IdBatch* ids) {
+    if (!station) station = std::make_unique<Station>(handle.tokenizer);
+    station->texts.clear();
+    for (std::size_t index = task_starts[task]; index < task_starts[task + 1]; ++index) {
+      texts[index].append_utf8(station->texts.bytes, index);
+      station->texts.end_text();
+    }
+    station->encoder.encode(station->texts, ids != nullptr ? *ids : station->ids);
+  };
+  {
+    std::optional<nb::gil_scoped_release> release;
+    if (characters + texts.size() >= short_text) release.emplace();
+    if (task_count == 1) {
+      encode_task(stations[0], 0, nullptr);
+      rows.append(stations[0]->ids);
+    } else {
+      std::size_t next = 0;
+      auto checked_at = std::chrono::steady_clock::now();
+      ordered_map<std::size_t, IdBatch>(
+          static_cast<unsigned>(stations.size()),
+          [&](std::size_t& task) { return (task = next++) < task_count; },
+          [&](unsigned thread, std::size_t task, IdBatch& ids) {
+            encode_task(stations[thread], task, &ids);
+            // Thread 0 is the caller's, and so the one that gets Ctrl-C.
+            if (thread != 0 || std::chrono::steady_clock::now() - checked_at < signal_pause) return;
+            const nb::gil_scoped_acquire acquire;
+            check_signals();
+            checked_at = std::chrono::steady_clock::now();
+          },
+          [&](const IdBatch& ids) { rows.append(ids); });
+    }
+  }
+  for (std::unique_ptr<Station>& station : stations) give_back(handle, std::move(station));
+  return rows.take();
+}
+
+nb::str decode(const TokenizerHandle& handle, nb::handle sequence, bool skip_special) {
+  Buffer<std::int64_t> given;
+  append_integers(sequence, given);
+  std::string text;
+  {
+    std::optional<nb::gil_scoped_release> release;
+    if (given.size() >= short_text) release.emplace();
+    Buffer<TokenId> ids;
+    std::ranges::transform(given, ids.extend(given.size()), [](std::int64_t id) {
+      if (!std::in_range<TokenId>(id)) throw Error(ErrorCode::bad_input, concat("no token has the id ", id));
+      return static_cast<TokenId>(id);
+    });
+    handle.tokenizer->decode(ids, skip_special, text);
+  }
+  return text_from(text);
+}
+
+/// A download cannot be stopped, so on Ctrl-C it is left to end by itself.
+TokenizerHandle* load(const nb::bytes& source, nb::handle pairs) {
+  std::packaged_task<std::unique_ptr<TokenizerHandle>()> task(
+      [path = string_of(source), arguments = arguments_from(pairs)] {
+        return std::make_unique<TokenizerHandle>(find_tokenizer(path), arguments);
+      });
+  auto loaded = task.get_future();
+  std::thread(std::move(task)).detach();
+  const auto is_ready = [&] {
+    const nb::gil_scoped_release release;
+    return loaded.wait_for(signal_pause) == std::future_status::ready;
+  };
+  while (!is_ready()) check_signals();
+  return loaded.get().release();
+}
+
+TokenizerHandle* from_files(const nb::bytes& chosen, const nb::dict& contents, nb::handle pairs) {
+  TokenizerFiles files{"", string_of(chosen)};
+  for (const auto [name, content] : contents)
+    files.contents[string_of(nb::cast<nb::bytes>(name))] = string_of(nb::cast<nb::bytes>(content));
+  const Arguments arguments = arguments_from(pairs);
+  const nb::gil_scoped_release release;
+  return new TokenizerHandle(std::move(files), arguments);
+}
+
+nb::tuple files_of(const TokenizerHandle& handle) {
+  nb::dict contents;
+  for (const auto& [name, content] : handle.files.contents) contents[bytes_from(name)] = bytes_from(content);
+  return nb::make_tuple(bytes_from(handle.files.chosen), contents);
+}
+
+nb::dict special_ids(const TokenizerHandle& handle) {
+  nb::dict ids;
+  for (const Role role : all_roles) {
+    if (const std::optional<TokenId> id = handle.tokenizer->find_role(role))
+      ids[text_from(name_of(role))] = *id;
+  }
+  return ids;
+}
+
+nb::object id_of(const TokenizerHandle& handle, const nb::bytes& token) {
+  const std::optional<TokenId> id = handle.tokenizer->id_of(string_of(token));
+  return id ? nb::cast(*id) : nb::none();
+}
+
+nb::object token_of(const TokenizerHandle& handle, TokenId id) {
+  const std::optional<std::string_view> token = handle.tokenizer->token_of(id);
+  return token ? nb::object(bytes_from(*token)) : nb::none();
+}
+
+}  // namespace
+
+TokenizerHandle::TokenizerHandle(TokenizerFiles its_files, const Arguments& arguments)
+    : files(std::move(its_files)) {
+  TokenizerOptions options;
+  OptionTable table;
+  options.declare(table);
+  table.set(arguments);
+  tokenizer = Tokenizer::load(files, options);
+}
+
+IdRows::IdRows(const Tokenizer& tokenizer, bool framed, std::uint64_t expected_ids)
+    : tokenizer_(tokenizer), framed_(framed) {
+  // A small result is sized exactly by its one batch.
+  constexpr std::uint64_t most_expected = std::uint64_t{1} << 29;
+  if (expected_ids > task_characters) ids_.reserve(std::min(expected_ids, most_expected) * sizeof(TokenId));
+  append_value(offsets_, std::int64_t{0});
+}
+
+void IdRows::append(const IdBatch& batch) {
+  const unsigned width = id_bytes(tokenizer_);
+  const std::size_t frame = frame_length(tokenizer_, framed_);
+  std::string_view rest = bytes_of(batch.ids);
+  std::size_t end = ids_.size() / sizeof(TokenId);
+  ids_.extend((rest.size() / width + frame * batch.lengths.size()) * sizeof(TokenId));
+  auto* ids = reinterpret_cast<TokenId*>(ids_.data());
+  if (frame == 0) write_row(tokenizer_, rest, false, ids + end);
+  for (const std::size_t length : batch.lengths) {
+    if (frame > 0) write_row(tokenizer_, rest.substr(0, length * width), true, ids + end);
+    rest.remove_prefix(length * width);
+    end += length + frame;
+    append_value(offsets_, static_cast<std::int64_t>(end));
+  }
+}
+
+nb::tuple IdRows::take() {
+  return nb::make_tuple(array_owning(DataType::int32, std::move(ids_)),
+                        array_owning(DataType::int64, std::move(offsets_)));
+}
+
+void bind_tokenizer(nb::module_& module) {
+  using Handle = const TokenizerHandle&;
+  nb::class_<TokenizerHandle>(module, "Tokenizer")
+      .def_static("load", load)
+      .def_static("from_files", from_files)
+      .def("files", files_of)
+      .def("size", [](Handle handle) { return handle.tokenizer->size(); })
+      .def("description", [](Handle handle) { return text_from(handle.tokenizer->description()); })
+      .def("fingerprint", [](Handle handle) { return text_from(handle.tokenizer->fingerprint()); })
+      .def("special_ids", special_ids)
+      .def("padding_id", [](Handle handle) { return padding_id(*handle.tokenizer); })
+      .def("is_special", [](Handle handle, TokenId id) { return handle.tokenizer->is_special(id); })
+      .def("id_of", id_of)
+      .def("token_of", token_of)
+      .def("encode", encode, nb::arg().none(), nb::arg())
+      .def("encode_batch", encode_batch)
+      .def("decode", decode);
+}
+
+}  // namespace tokenloom::python
