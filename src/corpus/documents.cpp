@@ -46,7 +46,7 @@ void DocumentBuilder::add_sentence(std::string_view sentence) {
   if (holds_turns_) return add_turn(sentence, 1);
   Bytes& bytes = batch_.texts.bytes;
   if (rule_ != SentenceRule::given && bytes.size() > first_byte_ &&
-      !unicode::is_trimmed_space(unicode::decode(sentence.data()).code_point) &&
+      !unicode::is_trimmed_space(unicode::decode(&sentence.front()).code_point) &&
       !unicode::is_trimmed_space(unicode::decode_before(bytes.end()).code_point)) {
     bytes.push_back(' ');
   }
