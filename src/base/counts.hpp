@@ -37,6 +37,7 @@ enum class Counter : std::uint8_t {
   short_documents,
   long_documents,
   dropped_responses,
+  unused_turns,
   validation_documents,
   validation_examples,
 };
@@ -72,6 +73,7 @@ inline constexpr auto counter_names = std::to_array<std::string_view>({
     "short_documents",
     "long_documents",
     "dropped_responses",
+    "unused_turns",
     "validation_documents",
     "validation_examples",
 });

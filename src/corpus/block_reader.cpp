@@ -30,10 +30,11 @@ void refuse_unless_text(std::string_view start, const std::string& path) {
       {"\x1F\x8B"sv, "gzip"},
       {"\x28\xB5\x2F\xFD"sv, "zstd"},
       {"\xFD\x37zXZ"sv, "xz"},
-      {"BZh91AY&SY"sv, "bzip2"},
+      {"1AY&SY"sv, "bzip2"},
   }};
   for (const auto& [magic, program] : unpackers) {
-    if (!start.starts_with(magic)) continue;
+    // bzip2 puts its level between two signatures.
+    if (!start.substr(start.starts_with("BZh") && start.size() > 4 ? 4 : 0).starts_with(magic)) continue;
     throw Error(
         ErrorCode::unsupported,
         concat("the file is compressed; unpack it, or pipe `", program, " -dc` into - with --input-format"),
@@ -43,6 +44,10 @@ void refuse_unless_text(std::string_view start, const std::string& path) {
     throw Error(ErrorCode::unsupported,
                 "this is a Parquet, Arrow or ZIP file; convert it to text or JSON Lines", {path});
   }
+  constexpr std::size_t tar_magic_offset = 257;
+  const std::string_view tar_magic = start.substr(std::min(tar_magic_offset, start.size()), 8);
+  if (tar_magic == "ustar  \0"sv || tar_magic.starts_with("ustar\0"sv))
+    throw Error(ErrorCode::unsupported, "this is a tar archive; unpack it, and name the folder", {path});
   if (start.starts_with("MMIDIDX\0\0"sv)) {
     throw Error(ErrorCode::not_found, "this token store's .bin file is missing", {path});
   }

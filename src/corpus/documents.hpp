@@ -42,6 +42,7 @@ class DocumentBuilder {
   void wrote(std::size_t byte_count) { batch_.texts.bytes.extend(byte_count); }
   /// Adds a sentence that is not to be cut further. A document has either these or plain text.
   void add_sentence(std::string_view sentence);
+  bool holds_turns() const { return holds_turns_; }
   /// Adds a turn, with one space between its words and none around them.
   void add_turn(std::string_view turn, float weight);
   /// Forgets what the current document has so far.

@@ -6,7 +6,9 @@
 #include <optional>
 #include <set>
 
+#include "base/concat.hpp"
 #include "base/error.hpp"
+#include "base/json.hpp"
 
 namespace tokenloom {
 namespace {
@@ -72,13 +74,54 @@ std::optional<Input> store_at(FileSystem& files, const std::string& prefix) {
   return Input{prefix, Input::Kind::store, ids.byte_count};
 }
 
+/// Goes by how we start one, since any other .json may be a huge corpus.
+bool is_manifest(FileSystem& files, const std::string& path) {
+  constexpr std::string_view opening = "{\n  \"format\": \"tokenloom\",";
+  if (!path.ends_with(".json") || files.status(path).kind != Kind::file) return false;
+  std::string start(opening.size(), '\0');
+  files.open(path)->read(0, start);
+  return start == opening;
+}
+
 Input input_at(FileSystem& files, const std::string& path) {
-  if (path.ends_with(".bin") || path.ends_with(".idx") || path.ends_with(".json")) {
+  if (path.ends_with(".bin") || path.ends_with(".idx") || is_manifest(files, path)) {
     if (const std::optional<Input> store = store_at(files, path.substr(0, path.rfind('.')))) return *store;
   }
   const FileStatus status = files.status(path);
   if (status.kind == Kind::missing) throw Error(ErrorCode::not_found, "this link leads nowhere", {path});
   return {path, status.kind == Kind::stream ? Input::Kind::stream : Input::Kind::file, status.byte_count};
+}
+
+/// What a search found, less what earlier jobs wrote there. If it found nothing else, only their manifests
+/// go.
+std::vector<Input> sort_out(FileSystem& files, const std::vector<std::string>& paths) {
+  std::vector<Input> inputs;
+  std::set<std::string> written;
+  for (const std::string& path : paths) {
+    const Input input = input_at(files, path);
+    if (input.kind == Input::Kind::store || !is_manifest(files, path)) {
+      inputs.push_back(input);
+      continue;
+    }
+    const JsonDocument manifest(read_whole_file(files, path, input.byte_count), path, ErrorCode::bad_input);
+    manifest.root()["files"].each_element([&](JsonValue file) {
+      written.insert(join_path(parent_folder(path), file["name"].text().value_or("")));
+    });
+  }
+  const auto was_written = [&](const Input& input) {
+    return written.contains(join_path(parent_folder(input.path), base_name(input.path)));
+  };
+  if (!std::ranges::all_of(inputs, was_written)) std::erase_if(inputs, was_written);
+
+  const auto store = std::ranges::find(inputs, Input::Kind::store, &Input::kind);
+  const auto text = std::ranges::find(inputs, Input::Kind::file, &Input::kind);
+  if (store != inputs.end() && text != inputs.end()) {
+    throw Error(ErrorCode::bad_input,
+                concat("this token store lies among text files, such as ", text->path,
+                       ", and may hold the same documents; name the one or the others"),
+                {store->path});
+  }
+  return inputs;
 }
 
 }  // namespace
@@ -94,6 +137,9 @@ std::vector<Input> find_inputs(FileSystem& files, const std::vector<std::string>
   for (const std::string& argument : arguments) {
     const Kind kind = files.status(argument).kind;
     if (kind == Kind::file || kind == Kind::stream) {
+      if (kind == Kind::file && is_own_output(argument))
+        throw Error(ErrorCode::output_exists, "the output would replace this input; choose another --output",
+                    {argument});
       take(input_at(files, argument));
       continue;
     }
@@ -108,13 +154,11 @@ std::vector<Input> find_inputs(FileSystem& files, const std::vector<std::string>
     } else {
       throw Error(ErrorCode::not_found, "no such file, folder or token store", {argument});
     }
-    bool any = false;
-    for (const std::string& path : search.found()) {
-      if (is_own_output(path)) continue;
-      take(input_at(files, path));
-      any = true;
-    }
-    if (!any) {
+    std::vector<std::string> paths(search.found().begin(), search.found().end());
+    std::erase_if(paths, is_own_output);
+    const std::vector<Input> found = sort_out(files, paths);
+    std::ranges::for_each(found, take);
+    if (found.empty()) {
       throw Error(ErrorCode::not_found,
                   kind == Kind::folder ? "the folder has no input files" : "no file matches", {argument});
     }

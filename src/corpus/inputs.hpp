@@ -16,8 +16,8 @@ struct Input {
 };
 
 /// Turns files, folders, patterns, token stores and "-" into inputs, in the order given. What a folder or a
-/// pattern finds is sorted bytewise, and leaves out hidden files and those for which `is_own_output` holds.
-/// Throws not_found for an argument that gives nothing.
+/// pattern finds is sorted bytewise, and leaves out hidden files, earlier jobs' shards, and files for which
+/// `is_own_output` holds. Throws not_found for an argument that gives nothing.
 std::vector<Input> find_inputs(FileSystem& files, const std::vector<std::string>& arguments,
                                const std::function<bool(const std::string&)>& is_own_output);
 

@@ -89,6 +89,7 @@ std::string explain(std::string_view line, error_code error, const std::string& 
   } catch (const Error& malformed) {
     return malformed.cause();
   }
+  if (error == simdjson::EMPTY) return "a turn has no words";
   if (error != simdjson::INCORRECT_TYPE) return concat("malformed JSON: ", simdjson::error_message(error));
   return concat("the field ", in_quotes(text_field), " is neither a string nor an array of strings");
 }
@@ -141,6 +142,8 @@ class JsonLinesParser::Records {
     if (const error_code error = value.get(sentences)) return error;
     for (auto sentence : sentences) {
       if (const error_code error = sentence.get(text)) return error;
+      // Leaving a turn out would exchange the speakers.
+      if (documents.holds_turns() && is_blank(text)) return simdjson::EMPTY;
       documents.add_sentence(text);
     }
     return simdjson::SUCCESS;

@@ -62,6 +62,10 @@ std::optional<std::string> unquoted(std::string_view field) {
   return text;
 }
 
+bool leaves_quote_open(std::string_view field) {
+  return field.starts_with('"') && std::ranges::count(field, '"') % 2 == 1;
+}
+
 /// People put a text in quotes too, but seldom both texts of a line, and they do not double the quotes
 /// inside.
 bool looks_quoted(const Parts& fields) {
@@ -170,6 +174,10 @@ BlockReport parse_tsv(std::string_view block, const TsvRules& rules, DocumentBui
   Parts turns;
   std::array<std::optional<std::string>, 2> texts;
   each_record(block, rules.header, report, counts, [&](Parts& fields) {
+    if (rules.quoted && std::ranges::any_of(fields, leaves_quote_open)) {
+      return report.reject(
+          [] { return "a quoted field does not close; a field cannot hold a tab or a line end"; });
+    }
     if (!rules.quoted && looks_quoted(fields)) ++counts[Counter::quoted_lines];
     for (std::size_t index = 0; rules.quoted && index < std::min(fields.size(), texts.size()); ++index) {
       texts.at(index) = unquoted(fields[index]);
@@ -189,22 +197,21 @@ BlockReport parse_tsv(std::string_view block, const TsvRules& rules, DocumentBui
   return report;
 }
 
-WeightSurvey survey_weights(std::string_view block, bool starts_file) {
+WeightSurvey survey_weights(std::string_view block, std::optional<bool> header) {
   WeightSurvey survey;
   BlockReport report;
   Counts counts;
   Parts turns;
-  each_record(
-      block, starts_file ? std::nullopt : std::optional(false), report, counts, [&](const Parts& fields) {
-        if (fields.size() != 2) return;
-        cut_into_turns(fields, Turns::multi, turns);
-        if (std::ranges::any_of(turns, &std::string_view::empty)) return;
-        const auto has_number = [](std::string_view turn) { return leading_weight(turn).has_value(); };
-        if (survey.first_without_number == 0 && !std::ranges::all_of(turns, has_number))
-          survey.first_without_number = report.line_count;
-        if (survey.first_with_weight == 0 && std::ranges::any_of(turns, starts_with_usual_weight))
-          survey.first_with_weight = report.line_count;
-      });
+  each_record(block, header, report, counts, [&](const Parts& fields) {
+    if (fields.size() != 2) return;
+    cut_into_turns(fields, Turns::multi, turns);
+    if (std::ranges::any_of(turns, &std::string_view::empty)) return;
+    const auto has_number = [](std::string_view turn) { return leading_weight(turn).has_value(); };
+    if (survey.first_without_number == 0 && !std::ranges::all_of(turns, has_number))
+      survey.first_without_number = report.line_count;
+    if (survey.first_with_weight == 0 && std::ranges::any_of(turns, starts_with_usual_weight))
+      survey.first_with_weight = report.line_count;
+  });
   survey.line_count = report.line_count;
   return survey;
 }

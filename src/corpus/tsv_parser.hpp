@@ -30,6 +30,7 @@ struct WeightSurvey {
   std::uint64_t first_without_number = 0;
   std::uint64_t first_with_weight = 0;  ///< With a turn that starts "0.0" or "1.0", as prose hardly does.
 };
-WeightSurvey survey_weights(std::string_view block, bool starts_file);
+/// `header` is as in TsvRules.
+WeightSurvey survey_weights(std::string_view block, std::optional<bool> header);
 
 }  // namespace tokenloom

@@ -55,7 +55,7 @@ class Dialogue : public Objective {
   const Layout& layout() const override { return layout_; }
   std::vector<Counter> counters() const override {
     return {Counter::learned_tokens, Counter::short_documents, Counter::long_documents,
-            Counter::dropped_responses};
+            Counter::dropped_responses, Counter::unused_turns};
   }
   void describe(JsonNode settings) const override {
     if (options_.turns.count == Turns::single) return;
@@ -75,6 +75,7 @@ class Dialogue : public Objective {
       if (!has_weight(turns.back())) turns.pop_back();
       if (options_.reverse) std::ranges::reverse(turns);
       if (options_.two_turn && turns.size() > 2) turns.resize(2);
+      plan.skipped[Counter::unused_turns] += passage.sequence_count - turns.size();
       plan_dialogue(turns, plan);
     }
   }

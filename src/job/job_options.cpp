@@ -61,7 +61,7 @@ OptionTable JobOptions::table() {
     case JobKind::causal:
     case JobKind::dialogue:
       table.text("output", output, "DIR", "The folder for the shards and their manifest.").unrecorded();
-      table.group("Examples");
+      table.group("Objective");
       if (kind == JobKind::mlm) mlm.declare(table);
       if (kind == JobKind::causal) causal.declare(table);
       if (kind == JobKind::dialogue) dialogue.declare(table);

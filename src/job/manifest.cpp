@@ -99,7 +99,11 @@ std::string write_manifest(JobOptions options, const Tokenizer* tokenizer, const
     const JsonNode contents = root.object("contents");
     for (const Field& field : objective->layout()) contents.text(field.name, name_of(field.content));
   } else if (tokenizer != nullptr) {
-    root.text("sequences", options.corpus.sentences ? "sentences" : "documents");
+    const Counts& counts = outcome.counts;
+    const bool given_whole =
+        options.corpus.sentences == SentenceRule::given &&
+        counts[Counter::sequences] + counts[Counter::empty_documents] == counts[Counter::documents];
+    root.text("sequences", options.corpus.sentences && !given_whole ? "sentences" : "documents");
   }
   write_files(outcome.files, root.array("files"));
 

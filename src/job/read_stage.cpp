@@ -17,6 +17,31 @@ std::string recorded_name(const Input& input, const std::string& path) {
   return input.kind == Input::Kind::stream ? "-" : base_name(path);
 }
 
+/// Cutting at line ends, unlike splitting, changes the whitespace between sentences.
+bool was_cut_at_line_ends(const Manifest& manifest) {
+  const JsonValue options = manifest.options();
+  if (options["sentences"].text() != "auto") return options["sentences"].text() == "line";
+  CorpusOptions corpus;
+  corpus.sentences = SentenceRule::automatic;
+  if (options["documents"].text() == "line") corpus.documents = DocumentEnd::line;
+  if (const auto format = options["input_format"].text())
+    corpus.input_format = format == "text" ? InputFormat::text : InputFormat::jsonl;
+  return std::ranges::any_of(manifest.outcome().inputs, [&](const FileRecord& input) {
+    return corpus.sentence_rule(corpus.format_of(input.name)) == SentenceRule::line;
+  });
+}
+
+/// Taken as text, JSON Lines would teach a model their syntax.
+bool starts_with_record(std::string_view block, const std::string& text_field) {
+  if (!block.starts_with('{')) return false;
+  try {
+    const JsonDocument record(block.substr(0, block.find_first_of("\r\n")), "", ErrorCode::bad_input);
+    return static_cast<bool>(record.root()[text_field]);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 ReadStage::ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOptions& options,
@@ -33,8 +58,10 @@ ReadStage::ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOpti
     } else if (options.mlm.continuation_ids) {
       throw Error(ErrorCode::bad_option, "--continuation-ids is for token stores, and this is text",
                   {input.path});
-    } else {
-      options.corpus.format_of(input.path);
+    } else if (options.corpus.format_of(input.path) != InputFormat::tsv &&
+               options.dialogue.turns.weighted == true) {
+      throw Error(ErrorCode::bad_option, "--turn-weights is for tab-separated files, and this is not one",
+                  {shown_path(input)});
     }
   }
 }
@@ -52,7 +79,16 @@ void ReadStage::check_store(const Input& input, bool needs_sentences) const {
   if (needs_sentences && !manifest->holds_sentences()) {
     refuse("this token store holds whole documents, but pairs need sentences; encode again with --sentences");
   }
-  if (options_.kind == JobKind::mlm && manifest->options()["add_special_tokens"].flag() == true)
+  if (options_.kind == JobKind::causal && was_cut_at_line_ends(*manifest))
+    refuse("this token store's sentences have lost their line ends; encode again without --sentences");
+  if (options_.makes_examples() && manifest->options()["append_eos"].flag() == true &&
+      manifest->root()["tokenizer"]["special_ids"]["eos"].count() != tokenizer_->find_role(Role::eos)) {
+    refuse(
+        "this token store's documents end with another end token; pass the --eos-token that it was made "
+        "with");
+  }
+  if ((options_.kind == JobKind::mlm || options_.causal.prepend_bos) &&
+      manifest->options()["add_special_tokens"].flag() == true)
     refuse("this token store's documents are already framed; encode again without --add-special-tokens");
 }
 
@@ -101,6 +137,13 @@ bool ReadStage::read_text(const Input& input, Task& task) {
                   is_text ? options_.corpus.documents : DocumentEnd::line);
   }
   if (text_->next(task.block)) {
+    if (at_start && is_text && !options_.corpus.input_format &&
+        starts_with_record(bytes_of(task.block), options_.corpus.text_field)) {
+      throw Error(
+          ErrorCode::bad_input,
+          "this looks like JSON Lines; pass --input-format jsonl, or --input-format text to take it as it is",
+          {shown_path(input), 1});
+    }
     task.kind = is_text ? Task::Kind::text : Task::Kind::json_lines;
     if (format == InputFormat::tsv) task.kind = at_start ? Task::Kind::tsv_start : Task::Kind::tsv;
     task.place.amount = task.block.size();

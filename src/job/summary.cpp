@@ -65,6 +65,7 @@ std::string describe_dropped(JobKind kind, const Counts& counts) {
     add(Counter::short_documents, "dialogue", " with no response to learn");
     add(Counter::long_documents, "dialogue", " too long to fit");
     add(Counter::dropped_responses, "response", " too long to fit");
+    add(Counter::unused_turns, "turn", " past --two-turn or last with weight 0");
   } else {
     add(Counter::short_documents, "document", " of one sentence");
     add(Counter::long_documents, "pair", " too long to fit");

@@ -38,8 +38,10 @@ void Worker::run(Task& task, Result& result) {
     case Task::Kind::tokens:
       std::swap(result.tokens, task.tokens);
       // A store may hold sentences, and end tokens, which are the objective's to add.
-      if (options_.kind == JobKind::causal)
-        result.tokens.join_sequences(tokenizer_->role(Role::eos), id_bytes(*tokenizer_));
+      if (const std::optional<TokenId> end = tokenizer_->find_role(Role::eos);
+          end && options_.makes_examples())
+        result.tokens.drop_end_tokens(*end, options_.id_range(*tokenizer_).id_bytes);
+      if (options_.kind == JobKind::causal) result.tokens.join_sequences();
       return use_tokens(result);
     case Task::Kind::rows:
       return render_rows(task.rows, result);

@@ -49,20 +49,34 @@ void TokenBatch::count(const Tokenizer& tokenizer, unsigned id_bytes, Counts& co
       with_ids(bytes_of(sequences.ids), id_bytes, [&](auto ids) { return occurrences(ids, *unknown); });
 }
 
-void TokenBatch::join_sequences(TokenId end_token, unsigned id_bytes) {
-  TokenBatch joined;
-  std::string_view rest = bytes_of(sequences.ids);
+void TokenBatch::drop_end_tokens(TokenId end_token, unsigned id_bytes) {
   const std::string_view ending(reinterpret_cast<const char*>(&end_token), id_bytes);
-  each_document([&](std::span<const std::uint32_t> lengths) {
+  std::string_view rest = bytes_of(sequences.ids);
+  Bytes kept;
+  std::uint32_t* lengths = sequences.lengths.data();
+  for (const std::uint32_t size : document_sizes) {
     std::string_view ids =
-        rest.substr(0, std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}) * id_bytes);
+        rest.substr(0, std::accumulate(lengths, lengths + size, std::size_t{0}) * id_bytes);
     rest.remove_prefix(ids.size());
-    if (ids.ends_with(ending)) ids.remove_suffix(id_bytes);
-    joined.sequences.ids.append(ids);
-    joined.sequences.lengths.push_back(static_cast<std::uint32_t>(ids.size() / id_bytes));
-    joined.document_sizes.push_back(1);
+    lengths += size;
+    if (ids.ends_with(ending)) {
+      ids.remove_suffix(id_bytes);
+      std::uint32_t* last = lengths - 1;
+      while (*last == 0) --last;
+      --*last;
+    }
+    kept.append(ids);
+  }
+  sequences.ids.swap(kept);
+}
+
+void TokenBatch::join_sequences() {
+  Buffer<std::uint32_t> joined;
+  each_document([&](std::span<const std::uint32_t> lengths) {
+    joined.push_back(std::accumulate(lengths.begin(), lengths.end(), 0U));
   });
-  *this = std::move(joined);
+  sequences.lengths.swap(joined);
+  document_sizes.assign(document_sizes.size(), 1);
 }
 
 void TokenBatch::frame_documents(std::span<const TokenId> prefix, std::span<const TokenId> suffix,

@@ -38,8 +38,10 @@ struct TokenBatch {
   std::uint64_t drop_empty_sequences();
   /// Counts the documents, sequences and tokens.
   void count(const Tokenizer& tokenizer, unsigned id_bytes, Counts& counts) const;
-  /// Makes each document one sequence, less a final `end_token`.
-  void join_sequences(TokenId end_token, unsigned id_bytes);
+  /// Takes `end_token` off each document that ends with it.
+  void drop_end_tokens(TokenId end_token, unsigned id_bytes);
+  /// Makes each document one sequence.
+  void join_sequences();
   /// Puts `prefix` before and `suffix` after each document. An empty one gains a sequence only if
   /// `even_empty`.
   void frame_documents(std::span<const TokenId> prefix, std::span<const TokenId> suffix, bool even_empty,

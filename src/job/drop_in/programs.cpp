@@ -168,7 +168,7 @@ void finish_mindspore(Translation& line) {
 }
 
 /// Whether every turn of the file starts with a number. Refuses a file that has weights only in places.
-bool has_turn_weights(FileSystem& files, const std::string& path) {
+bool has_turn_weights(FileSystem& files, const std::string& path, std::optional<bool> header) {
   if (files.status(path).kind == FileStatus::Kind::stream) {
     throw Error(ErrorCode::bad_option,
                 "a stream cannot be looked over for weights; pass --turn-weights or --no-turn-weights",
@@ -178,7 +178,7 @@ bool has_turn_weights(FileSystem& files, const std::string& path) {
   WeightSurvey whole;
   for (Bytes block; reader.next(block);) {
     unify_line_ends(block);
-    const WeightSurvey part = survey_weights(bytes_of(block), whole.line_count == 0);
+    const WeightSurvey part = survey_weights(bytes_of(block), std::exchange(header, false));
     for (const auto first : {&WeightSurvey::first_without_number, &WeightSurvey::first_with_weight}) {
       if (whole.*first == 0 && part.*first > 0) whole.*first = whole.line_count + part.*first;
     }
@@ -208,8 +208,12 @@ void finish_dialogpt(Translation& line) {
   line.set("output", concat(stem, '.', *line.option("max-length"), "len",
                             line.option("reverse") == "true" ? ".reverse" : "",
                             line.option("two-turn") == "true" ? ".2turn" : "", ".db"));
-  if (!line.has_own("turn-weights"))
-    line.set("turn-weights", has_turn_weights(line.host().files, line.value("corpus")) ? "true" : "false");
+  if (!line.has_own("turn-weights")) {
+    std::optional<bool> header;
+    if (line.has_own("header")) header = line.option("header") == "true";
+    line.set("turn-weights",
+             has_turn_weights(line.host().files, line.value("corpus"), header) ? "true" : "false");
+  }
   line.add_job();
 }
 

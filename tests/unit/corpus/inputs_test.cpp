@@ -11,9 +11,10 @@ namespace {
 std::string found(const std::vector<std::string>& arguments) {
   MemoryFileSystem files;
   for (const char* path : {"d/b.txt", "d/B.txt", "d/.hidden", "d/a/x.txt", "d/a.txt", "d/own", "odd[1].txt",
-                           "s/c.bin", "s/c.idx", "s/c.json"}) {
+                           "s/c.bin", "s/c.idx"}) {
     test::put_file(files, path, "text");
   }
+  test::put_file(files, "s/c.json", "{\n  \"format\": \"tokenloom\",\n");
   files.create_folder("empty");
   std::vector<std::string> paths;
   for (const Input& input :
