@@ -18,8 +18,11 @@ const ofTheHost = ["inputs", "tokenizer", "output", "overwrite", "threads", "qui
 const ofFiles = ["inputFormat", "header", "textField", "skipBadRecords"];
 const ofShards = ["layout", "documentIds"];
 
+// Elsewhere `specialToken` adds to a loaded vocabulary, and the page's value is for training.
 export const allOptions = (job: JobName): OptionInfo[] =>
-  jobOptions[job].filter(({ name }) => !ofTheHost.includes(name));
+  jobOptions[job].filter(
+    ({ name }) => !ofTheHost.includes(name) && (name !== "specialToken" || job === "train"),
+  );
 
 const isOfShards = ({ name, group }: OptionInfo) => group === "Shards" || ofShards.includes(name);
 
