@@ -20,7 +20,7 @@ _HERE = Path(__file__).resolve().parent
 _ENCODE_HEADINGS = ["Row", "Corpus", "Program", "Threads", "MB/s", "Spread", "50-byte call, µs"]
 _BATCH_HEADINGS = ["Task", "Corpus", "Peer", "Ours, ms", "Spread", "Peer, ms", "Over peer"]
 _ENCODE_NOTE = "- python: encode_batch on strings in memory, first pass, in MB of text a second."
-_BATCH_NOTE = "- batches: the time for 32 rows of 512 tokens, as PyTorch tensors, on one core. BERT uncased."
+_BATCH_NOTE = "- batches: processor time for 32 rows of 512 tokens, as tensors, on one core. BERT uncased."
 
 
 def _last_line(command: Sequence[object]) -> Any:

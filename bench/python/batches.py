@@ -31,11 +31,11 @@ FORMS: dict[str, Callable[[Any], Any]] = {"lists": list, "arrays": np.array}
 
 
 def seconds_a_batch(batches: Batches) -> float:
-    """Over a fifth of a second, and at least three batches."""
-    start = time.perf_counter()
+    """Over a fifth of a second of processor time, and at least three batches."""
+    start = time.process_time()
     endless = itertools.chain.from_iterable(batches() for _ in itertools.count())
     for count, _ in enumerate(endless, 1):
-        if (elapsed := time.perf_counter() - start) > 0.2 and count >= 3:
+        if (elapsed := time.process_time() - start) > 0.2 and count >= 3:
             break
     return elapsed / count
 

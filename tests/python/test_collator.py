@@ -72,7 +72,7 @@ def test_other_columns(bert: Tokenizer) -> None:
             "special_tokens_mask": [1] + [0] * (size - 1),
             "token_type_ids": [1] * size,
         }
-        | {"next_sentence_label": size % 2, "weight": 0.5, "labels": [0]}
+        | {"next_sentence_label": size % 2, "weight": 0.5, "labels": [0], "offset_mapping": [(0, 1)] * size}
         for size in (2, 3)
     ]
     batch = collator(bert, mask_probability=1, pad_to_multiple_of=4)(examples)
@@ -104,6 +104,7 @@ def test_limits_on_predictions(bert: Tokenizer) -> None:
         ({}, [[30522]], InputError, "the id 30522"),
         ({}, [[-1]], InputError, "the id -1"),
         ({}, [[1.5]], TypeError, "whole numbers"),
+        ({}, {"input_ids": [[5], [5, 6]], "weights": [[0.5], [1.0, 1.0]]}, InputError, "differ in shape"),
         ({}, [{"text": "a"}], InputError, "no input_ids"),
         ({}, [{"input_ids": [5], "text": "a"}], InputError, "'text' does not hold numbers"),
         ({}, [{"input_ids": [5, 6], "attention_mask": [1]}], InputError, "as long as"),

@@ -8,25 +8,23 @@ namespace {
 
 /// Stacks rows as int64, padded on the right to the longest, rounded up. Also gives their lengths.
 nb::tuple pad_rows(nb::handle rows, std::int64_t padding, std::size_t multiple) {
-  Buffer<std::int64_t> values;
-  Bytes lengths;
+  const nb::tuple given(rows);
+  const Array lengths(DataType::int64, given.size());
   std::size_t width = 0;
-  for (const nb::handle row : rows) {
-    const std::size_t start = values.size();
-    append_integers(row, values, true);
-    append_value(lengths, static_cast<std::int64_t>(values.size() - start));
-    width = std::max(width, values.size() - start);
+  for (std::size_t row = 0; row < given.size(); ++row) {
+    const std::size_t length = nb::len(nb::object(given[row]));
+    lengths.as<std::uint64_t>()[row] = length;
+    width = std::max(width, length);
   }
   width = (width + multiple - 1) / multiple * multiple;
-  const std::span row_lengths(reinterpret_cast<const std::int64_t*>(lengths.data()), lengths.size() / 8);
-  const Array padded(DataType::int64, row_lengths.size(), width);
-  auto* out = padded.as<std::int64_t>();
-  const std::int64_t* next = values.data();
-  for (const std::int64_t length : row_lengths) {
-    out = std::fill_n(std::copy_n(next, length, out), static_cast<std::int64_t>(width) - length, padding);
-    next += length;
+  const Array padded(DataType::int64, given.size(), width);
+  for (std::size_t row = 0; row < given.size(); ++row) {
+    const std::span out(padded.as<std::int64_t>() + row * width, width);
+    const std::size_t length = lengths.as<std::uint64_t>()[row];
+    read_integers(given[row], out.first(length), true);
+    std::ranges::fill(out.subspan(length), padding);
   }
-  return nb::make_tuple(padded.object, array_owning(DataType::int64, std::move(lengths)));
+  return nb::make_tuple(padded.object, lengths.object);
 }
 
 class CollatorHandle {

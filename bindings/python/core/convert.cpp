@@ -21,6 +21,28 @@ int numpy_type(DataType type) {
   return type == DataType::int32 ? NPY_INT32 : type == DataType::int64 ? NPY_INT64 : NPY_FLOAT32;
 }
 
+/// False unless it holds just that many plain ints. Reading lists is most of a collator's work.
+bool read_list(PyObject* list, std::span<std::int64_t> values) {
+  if (std::cmp_not_equal(PyList_GET_SIZE(list), values.size())) return false;
+  PyObject** items = PySequence_Fast_ITEMS(list);
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    constexpr std::size_t lookahead = 48;
+    if (index + lookahead < values.size()) __builtin_prefetch(items[index + lookahead]);
+    if (!PyLong_CheckExact(items[index])) return false;
+#if PY_VERSION_HEX >= 0x030C0000
+    if (auto* number = reinterpret_cast<PyLongObject*>(items[index]);
+        PyUnstable_Long_IsCompact(number) != 0) {
+      values[index] = PyUnstable_Long_CompactValue(number);
+      continue;
+    }
+#endif
+    int overflow = 0;
+    values[index] = PyLong_AsLongLongAndOverflow(items[index], &overflow);
+    if (overflow != 0) values[index] = INT64_MAX;
+  }
+  return true;
+}
+
 }  // namespace
 
 Array::Array(DataType type, std::size_t length) {
@@ -61,30 +83,26 @@ nb::object array_owning(DataType type, Bytes&& values) {
   return array;
 }
 
-void append_integers(nb::handle sequence, Buffer<std::int64_t>& values, bool allow_bools) {
-  if (PyList_Check(sequence.ptr())) {
-    const std::span items(PySequence_Fast_ITEMS(sequence.ptr()), PyList_GET_SIZE(sequence.ptr()));
-    if (std::ranges::all_of(items, [](PyObject* item) { return PyLong_CheckExact(item); })) {
-      std::ranges::transform(items, values.extend(items.size()), [](PyObject* item) {
-        int overflow = 0;
-        const std::int64_t value = PyLong_AsLongLongAndOverflow(item, &overflow);
-        return overflow == 0 ? value : INT64_MAX;
-      });
-      return;
-    }
-  }
+void read_integers(nb::handle sequence, std::span<std::int64_t> values, bool allow_bools) {
+  if (PyList_Check(sequence.ptr()) && read_list(sequence.ptr(), values)) return;
   const nb::object given = checked(PyArray_FROM_O(sequence.ptr()));
-  const auto size = static_cast<std::size_t>(PyArray_SIZE(as_array(given)));
-  if (PyArray_NDIM(as_array(given)) != 1 || (size > 0 && !PyArray_ISINTEGER(as_array(given)) &&
-                                             !(allow_bools && PyArray_ISBOOL(as_array(given))))) {
+  PyArrayObject* array = as_array(given);
+  if (PyArray_NDIM(array) != 1 || std::cmp_not_equal(PyArray_SIZE(array), values.size()) ||
+      !(values.empty() || PyArray_ISINTEGER(array) || (allow_bools && PyArray_ISBOOL(array)))) {
     throw nb::type_error("expected a flat sequence of whole numbers");
   }
   const nb::object wide =
       checked(PyArray_FROM_OTF(given.ptr(), NPY_INT64, NPY_ARRAY_IN_ARRAY | NPY_ARRAY_FORCECAST));
-  values.append({static_cast<const std::int64_t*>(PyArray_DATA(as_array(wide))), size});
-  if (PyArray_ISUNSIGNED(as_array(given)))
-    std::ranges::replace_if(
-        std::span(values).last(size), [](std::int64_t value) { return value < 0; }, INT64_MAX);
+  std::copy_n(static_cast<const std::int64_t*>(PyArray_DATA(as_array(wide))), values.size(), values.data());
+  if (PyArray_ISUNSIGNED(array))
+    std::ranges::replace_if(values, [](std::int64_t value) { return value < 0; }, INT64_MAX);
+}
+
+Buffer<std::int64_t> integers_in(nb::handle sequence) {
+  Buffer<std::int64_t> values;
+  values.resize(nb::len(sequence));
+  read_integers(sequence, values, false);
+  return values;
 }
 
 std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }

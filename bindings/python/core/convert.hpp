@@ -46,9 +46,10 @@ struct Rows {
 void import_numpy();
 /// An array that takes over the buffer's memory.
 nb::object array_owning(DataType type, Bytes&& values);
-/// Appends a list's, an array's or a CPU tensor's whole numbers. One too large for 64 bits becomes the
-/// largest. Raises TypeError for anything else.
-void append_integers(nb::handle sequence, Buffer<std::int64_t>& values, bool allow_bools = false);
+/// Copies a list's, an array's or a CPU tensor's whole numbers, of which there must be just enough. One too
+/// large for 64 bits becomes the largest. Raises TypeError for anything else.
+void read_integers(nb::handle sequence, std::span<std::int64_t> values, bool allow_bools);
+Buffer<std::int64_t> integers_in(nb::handle sequence);
 
 /// For paths, which need not be UTF-8.
 std::string string_of(const nb::bytes& bytes);

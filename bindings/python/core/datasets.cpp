@@ -104,8 +104,7 @@ class DatasetHandle {
   }
 
   Buffer<std::uint64_t> indices_in(nb::handle sequence) const {
-    Buffer<std::int64_t> given;
-    append_integers(sequence, given);
+    const Buffer<std::int64_t> given = integers_in(sequence);
     Buffer<std::uint64_t> indices;
     std::ranges::transform(given, indices.extend(given.size()),
                            [this](std::int64_t index) { return checked_index(index); });

@@ -112,8 +112,7 @@ nb::tuple encode_batch(TokenizerHandle& handle, const nb::tuple& strings, bool f
 }
 
 nb::str decode(const TokenizerHandle& handle, nb::handle sequence, bool skip_special) {
-  Buffer<std::int64_t> given;
-  append_integers(sequence, given);
+  const Buffer<std::int64_t> given = integers_in(sequence);
   std::string text;
   {
     std::optional<nb::gil_scoped_release> release;

@@ -85,11 +85,13 @@ class MaskingCollator:
         """Takes rows of ids, dicts that have `input_ids`, or one dict of columns, and changes none of them.
 
         Gives `input_ids`, `attention_mask` and `labels`, with -100 where there is nothing to predict, and the
-        other columns. `special_tokens_mask` bars positions from being chosen, and is dropped.
+        other columns. `special_tokens_mask` bars positions from being chosen, and is dropped, as is
+        `offset_mapping`.
         """
         columns = _columns(examples)
         ids, lengths = _core.pad_rows(columns.pop("input_ids"), self._padding, self._multiple)
-        columns.pop("labels", None)
+        for unused in ("labels", "offset_mapping"):
+            columns.pop(unused, None)
         batch: Batch = {"input_ids": ids}
         for name, rows in columns.items():
             batch[name] = self._stacked(name, rows, lengths)
@@ -101,12 +103,15 @@ class MaskingCollator:
         return as_tensors(batch) if self._return_tensors == "pt" else batch
 
     def _stacked(self, name: str, rows: Any, lengths: NDArray[np.int64]) -> NDArray[Any]:
-        first = np.asarray(rows[0])
-        is_mask = name in ("attention_mask", "special_tokens_mask")
-        if first.dtype.kind not in "biuf":
-            raise InputError(f"the column {name!r} does not hold numbers; remove it from the examples")
-        if not is_mask and (first.shape != (lengths[0],) or first.dtype.kind == "f"):
-            return np.array([np.asarray(row) for row in rows])
+        """A column with a whole number for each token is padded with 0. Any other must have one shape."""
+        if name not in ("attention_mask", "special_tokens_mask", "token_type_ids"):
+            first = np.asarray(rows[0])
+            if first.dtype.kind not in "biuf":
+                raise InputError(f"the column {name!r} does not hold numbers; remove it from the examples")
+            if first.shape != (lengths[0],) or first.dtype.kind == "f":
+                if any(np.shape(row) != first.shape for row in rows):
+                    raise InputError(f"the rows of {name!r} differ in shape; pad them, or remove the column")
+                return np.array([np.asarray(row) for row in rows])
         padded, own_lengths = _core.pad_rows(rows, 0, self._multiple)
         if own_lengths.tobytes() != lengths.tobytes():
             raise InputError(f"each example's {name} must be as long as its input_ids")
