@@ -129,7 +129,8 @@ class Cache {
     CacheFileWriter writer(host_, options_.output);
     const std::unique_ptr<TokenStore> store =
         make_token_store(options_, *request_.tokenizer, writer.scratch());
-    store->borrow_ids(tokens.data().data());
+    const char* ids = tokens.data().data();
+    store->borrow_ids(ids);
     TokenBatch batch;
     for (std::string_view index = tokens.index(); !index.empty(); store->append(batch)) {
       read_array(index, batch.sequences.lengths);
@@ -153,8 +154,7 @@ class Cache {
       rows.clear();
       for (const PlanRow& row : plan.rows) {
         rows.push_back({row.key, range_count, row.range_count, row.label});
-        rows.back().hash =
-            MappedDataset::hash_of(rows.back(), plan.ranges_of(row), tokens.data().data(), id_bytes_);
+        rows.back().hash = MappedDataset::hash_of(rows.back(), plan.ranges_of(row), ids, id_bytes_);
         ranges.append(plan.ranges_of(row));
         range_count += row.range_count;
         counts[Counter::truncated_examples] += row.truncated_tokens > 0 ? 1U : 0U;

@@ -69,7 +69,8 @@ std::string_view MappedDataset::ids_of(const TokenRange& range) const {
 void MappedDataset::gather(std::uint64_t index, RowBatch& batch) const {
   const Row& row = rows_[static_cast<std::size_t>(index)];
   const std::span ranges = ranges_of(index);
-  if (row.hash != hash_of(row, ranges, tokens_.data().data(), id_bytes_)) refuse(index);
+  const char* all_ids = tokens_.data().data();
+  if (row.hash != hash_of(row, ranges, all_ids, id_bytes_)) refuse(index);
   batch.plan.rows.clear();
   batch.plan.ranges.clear();
   batch.ids.clear();
