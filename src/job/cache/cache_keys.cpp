@@ -14,7 +14,7 @@ constexpr auto rendering_options =
                                      "max-ngram", "epoch", "pad", "document-ids"});
 constexpr auto planning_options = std::to_array<std::string_view>(
     {"pairs", "short-probability", "dupe-factor", "layout", "max-length", "seed", "shuffle", "window-tokens",
-     "packing", "truncate", "prepend-bos", "append-eos", "reverse", "two-turn"});
+     "packing", "truncate", "append-eos", "reverse", "two-turn"});
 
 std::string facts_without(JobOptions& options, const Tokenizer& tokenizer,
                           std::span<const std::string_view> left_out) {
