@@ -5,6 +5,7 @@ option(TOKENLOOM_TESTS "Build the unit tests and the Unicode table generator" OF
 option(TOKENLOOM_PYTHON "Build the Python module" OFF)
 option(TOKENLOOM_WERROR "Treat warnings as errors" OFF)
 option(TOKENLOOM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TOKENLOOM_FUZZ "Build the libFuzzer target in place of the CLI; needs Clang" OFF)
 
 include(cmake/flags.cmake)
 include(cmake/dependencies.cmake)
@@ -54,7 +55,7 @@ endfunction()
 
 # Each part links only those before it.
 include_directories(src)
-set(below hwy simdjson yyjson xxhash deflate zlib)
+set(below hwy simdjson yyjson xxhash deflate zlib pcre2 protozero)
 foreach(part base unicode tokenizer corpus train store dataset format job)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "src/${part}/*.cpp")
   add_part(${part} ${sources})
@@ -63,6 +64,13 @@ endforeach()
 if(EMSCRIPTEN)
   include(cmake/wasm.cmake)
   add_subdirectory(bindings/js)
+  return()
+endif()
+
+if(TOKENLOOM_FUZZ)
+  add_executable(load_tokenizer tests/fuzz/load_tokenizer.cpp)
+  target_link_libraries(load_tokenizer PRIVATE tokenloom_tokenizer)
+  target_link_options(load_tokenizer PRIVATE -fsanitize=fuzzer)
   return()
 endif()
 

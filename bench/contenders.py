@@ -16,8 +16,8 @@ from same_ids import differing_documents
 
 
 @functools.cache
-def _tokenizer_file(model: str) -> str:
-    return hf_hub_download(model, "tokenizer.json")
+def _tokenizer_file(model: str, name: str) -> str:
+    return hf_hub_download(model, name)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Lineup:
         return found
 
     def _command(self, job: Job, file: Path) -> list[str]:
-        tokenizer = _tokenizer_file(job.model or self.row.model)
+        tokenizer = _tokenizer_file(job.model or self.row.model, self.row.file)
         return [os.environ["TOKENLOOM_BIN"], *job.words, str(file), "--tokenizer", tokenizer, "--quiet"]
 
     def _ours(self, job: Job) -> list[Contender]:
@@ -87,7 +87,7 @@ class Lineup:
         name = f"{peer.name} {installed.version}"
         if peer.slow:
             name += f", {file.stat().st_size / 1e6:.1f} MB sample"
-        command = [*installed.command, _tokenizer_file(self.row.model), str(file)]
+        command = [*installed.command, _tokenizer_file(self.row.model, self.row.file), str(file)]
         ours = self._command(Job(("encode",)), file)
         differing = differing_documents(ours, [*command, str(max(self.threads))], self.scratch)
         return [

@@ -28,6 +28,8 @@ class Row:
     peers: tuple[Peer, ...]
     # Such a row has neither model nor jobs: see training.py.
     trains: bool = False
+    # The model's file.
+    file: str = "tokenizer.json"
 
 
 _FROM_FILE = "encode_files: reading, JSON and tokenizing; not start-up, loading the vocabulary or writing"
@@ -39,6 +41,8 @@ BASELINE = Peer(
     "encode_batch_fast on strings in memory; not start-up, loading the vocabulary, reading, JSON or writing",
     slow=True,
 )
+_ONE_BY_ONE = "encode on strings in memory; not start-up, loading the vocabulary, reading, JSON or writing"
+SENTENCEPIECE = Peer("sentencepiece", "sentencepiece==0.2.1", "run_sentencepiece.py", _ONE_BY_ONE, slow=True)
 GIGATOKEN = Peer("gigatoken", "gigatoken", "run_gigatoken.py", _FROM_FILE)
 NANOTOKEN = Peer("nanotoken", "nanotoken", "run_nanotoken.py", _FROM_FILE)
 
@@ -82,6 +86,9 @@ ROWS = {
         "openai-community/gpt2", (ENCODE, Job(("mlm",), "FacebookAI/roberta-base")), (BASELINE, GIGATOKEN)
     ),
     "wordpiece": Row("google-bert/bert-base-uncased", (ENCODE, Job(("mlm",))), (BASELINE, NANOTOKEN)),
+    "neox": Row("answerdotai/ModernBERT-base", (ENCODE,), (BASELINE,)),
+    "unigram": Row("FacebookAI/xlm-roberta-base", (ENCODE,), (BASELINE,)),
+    "sentencepiece": Row("google-t5/t5-small", (ENCODE,), (SENTENCEPIECE,), file="spiece.model"),
     "train": Row("", (), TRAINERS, trains=True),
     "objectives": Row("FacebookAI/roberta-base", _jobs(_OBJECTIVES), ()),
     "formats": Row("google-bert/bert-base-uncased", _jobs(_FORMATS), ()),

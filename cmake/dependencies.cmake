@@ -123,6 +123,35 @@ add_third_party(zlib INCLUDE .
   SOURCES adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c
   DEFINE ZLIB_CONST= Z_HAVE_UNISTD_H)
 
+fetch_source(protozero 1.8.1
+  URL https://github.com/mapbox/protozero/archive/refs/tags/v1.8.1.tar.gz
+  URL_HASH SHA256=6c7a896f1dc08435e8cd4f3780ff688cd0bfce6890599b755f6f3cb36398dc25
+  DEBIAN p/protozero/protozero_1.8.1.orig.tar.gz)
+add_third_party(protozero INCLUDE include)
+
+# Its Unicode 16 is that of the patterns in Hugging Face tokenizers 0.23.
+fetch_source(pcre2 10.46
+  URL https://github.com/PCRE2Project/pcre2/releases/download/pcre2-10.46/pcre2-10.46.tar.gz
+  URL_HASH SHA256=8d28d7f2c3b970c3a4bf3776bcbb5adfc923183ce74bc8df1ebaad8c1985bd07
+  DEBIAN p/pcre2/pcre2_10.46.orig.tar.gz)
+set(pcre2_parts auto_possess chkdint compile compile_class context error extuni find_bracket match match_data
+  newline ord2utf pattern_info script_run string_utils study tables ucd valid_utf xclass)
+if(NOT EMSCRIPTEN)
+  list(APPEND pcre2_parts jit_compile)
+endif()
+list(TRANSFORM pcre2_parts REPLACE ".+" "src/pcre2_\\0.c")
+add_third_party(pcre2 SOURCES ${pcre2_parts} DEFINE PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC=)
+set(pcre2_copies "${PROJECT_BINARY_DIR}/pcre2")
+configure_file("${pcre2_dir}/src/pcre2.h.generic" "${pcre2_copies}/pcre2.h" COPYONLY)
+configure_file("${pcre2_dir}/src/config.h.generic" "${pcre2_copies}/private/config.h" COPYONLY)
+configure_file("${pcre2_dir}/src/pcre2_chartables.c.dist" "${pcre2_copies}/chartables.c" COPYONLY)
+target_sources(pcre2 PRIVATE "${pcre2_copies}/chartables.c")
+target_include_directories(pcre2 SYSTEM PUBLIC "${pcre2_copies}" PRIVATE "${pcre2_copies}/private" "${pcre2_dir}/src")
+target_compile_definitions(pcre2 PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_UNICODE
+  $<$<NOT:$<BOOL:${EMSCRIPTEN}>>:SUPPORT_JIT>)
+# Natively its time goes to the code that it generates, and in WebAssembly its size counts most.
+target_compile_options(pcre2 PRIVATE $<IF:$<BOOL:${EMSCRIPTEN}>,-Oz,-O1>)
+
 if(NOT EMSCRIPTEN)
   fetch_source(cli11 2.4.1
     URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.1.tar.gz

@@ -35,6 +35,10 @@ if(TOKENLOOM_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(TOKENLOOM_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link -DHWY_COMPILE_ONLY_STATIC)
+endif()
+
 add_library(tokenloom_warnings INTERFACE)
 target_compile_options(tokenloom_warnings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Wimplicit-fallthrough

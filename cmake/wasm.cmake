@@ -1,13 +1,15 @@
 # A page downloads the whole module, so all is compiled for size but the code that runs for each byte or token.
 file(GLOB hot CONFIGURE_DEPENDS
   src/tokenizer/engine/*.cpp src/tokenizer/stages/bpe.cpp src/tokenizer/stages/wordpiece.cpp
-  src/tokenizer/stages/pre_tokenizer.cpp src/tokenizer/stages/merge_table.cpp
+  src/tokenizer/stages/split_pattern.cpp src/tokenizer/stages/merge_table.cpp
   src/dataset/layout.cpp src/dataset/masker.cpp src/store/token_batch.cpp)
 file(GLOB warm CONFIGURE_DEPENDS
   src/unicode/*.cpp src/tokenizer/*.cpp src/tokenizer/stages/*.cpp src/tokenizer/load/entries.cpp
   src/corpus/*_parser.cpp src/corpus/*lines.cpp src/corpus/documents.cpp src/dataset/*.cpp src/train/*.cpp
   src/format/*_lines.cpp src/format/json_numbers.cpp src/format/crc32c.cpp src/format/tfrecord.cpp
   src/store/token_store.cpp)
+list(FILTER hot EXCLUDE REGEX "/(plan|segmenter)\\.cpp$")
+list(FILTER warm EXCLUDE REGEX "/(alignment|byte_level_extras|character_model|definition|graphemes|normalizer|pre_tokenizer|regex|roles|stream_decoder|tokenizer)\\.cpp$")
 set_source_files_properties(${warm} PROPERTIES COMPILE_OPTIONS -Os)
 set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
 

@@ -8,12 +8,11 @@
 namespace tokenloom {
 
 Encoder::Encoder(std::shared_ptr<const Tokenizer> tokenizer, std::size_t cache_bytes)
-    : tokenizer_(std::move(tokenizer)),
-      segmenter_(std::make_unique<Segmenter>(tokenizer_->definition(), tokenizer_->allows_special())),
-      engine_(Engine::create(tokenizer_->definition(), {.id_bytes = id_bytes(*tokenizer_),
-                                                        .cache_bytes = cache_bytes,
-                                                        .already_normalized = segmenter_->normalizes()})) {
-  if (!segmenter_->is_needed()) segmenter_.reset();
+    : tokenizer_(std::move(tokenizer)) {
+  const TokenizerDefinition& definition = tokenizer_->definition();
+  const EncodingPlan plan = plan_encoding(definition, tokenizer_->allows_special());
+  segmenter_ = std::make_unique<Segmenter>(definition, tokenizer_->allows_special(), plan);
+  engine_ = Engine::create(definition, {id_bytes(*tokenizer_), cache_bytes, plan});
 }
 
 Encoder::Encoder(Encoder&&) noexcept = default;
@@ -21,7 +20,7 @@ Encoder& Encoder::operator=(Encoder&&) noexcept = default;
 Encoder::~Encoder() = default;
 
 void Encoder::encode(const TextBatch& texts, IdBatch& out) {
-  if (!segmenter_) return engine_->encode(texts, out.ids, out.lengths);
+  if (!segmenter_->would_change(texts)) return engine_->encode(texts, out.ids, out.lengths);
   engine_->encode(segmenter_->split(texts), segment_ids_.ids, segment_ids_.lengths);
   segmenter_->join(segment_ids_, id_bytes(*tokenizer_), out);
 }

@@ -39,7 +39,7 @@ class Encoder {
 
  private:
   std::shared_ptr<const Tokenizer> tokenizer_;
-  std::unique_ptr<Segmenter> segmenter_;  ///< Null if texts go to the engine as they are.
+  std::unique_ptr<Segmenter> segmenter_;
   std::unique_ptr<Engine> engine_;
   IdBatch segment_ids_;
 };

@@ -1,5 +1,7 @@
 #include "tokenizer/files.hpp"
 
+#include <algorithm>
+
 #include "tokenizer/load/file_names.hpp"
 
 namespace tokenloom {
@@ -10,14 +12,25 @@ std::vector<std::string> next_tokenizer_files(std::string_view chosen,
   const auto may_exist = [&tried](const std::string& name) {
     return !tried.contains(name) || tried.at(name);
   };
-  for (const char* name : {tokenizer_json_name, vocab_txt_name, vocab_json_name}) {
+  for (const char* name : main_file_names) {
     if (main.empty() && may_exist(name)) main = name;
   }
   if (main.empty() || !may_exist(main)) return {};
   if (!tried.contains(main)) return {main};
 
   std::vector<std::string> wanted = {tokenizer_config_name, special_tokens_name};
-  if (main != tokenizer_json_name) {
+  if (is_fairseq_name(main)) {
+    const auto* const partner = std::ranges::find_if(fairseq_partner_names, may_exist);
+    if (partner == std::end(fairseq_partner_names)) return {};
+    if (!tried.contains(*partner)) return {*partner};
+    // Files of `transformers` beside it describe another tokenizer.
+    wanted.clear();
+    if (is_merges_name(*partner)) wanted.push_back(partner_name(*partner));
+  } else if (main.ends_with(".tiktoken")) {
+    return {};
+  } else if (main.ends_with(".model") || main.ends_with(".vocab")) {
+    wanted.emplace_back(added_tokens_name);
+  } else if (main != tokenizer_json_name) {
     // Under an unusual name only the contents tell the form, so ask for what either would need.
     const bool byte_level = main.ends_with(".json") || is_merges_name(main);
     if (byte_level || !main.ends_with(".txt")) wanted.insert(wanted.begin(), partner_name(main));

@@ -13,14 +13,40 @@
 namespace tokenloom {
 namespace {
 
+std::string facts_of(const NormalizerStep& step) {
+  const BertNormalizer& bert = step.bert;
+  if (step.kind == NormalizerStep::Kind::bert)
+    return concat(' ', bert.clean_text, bert.handle_chinese_chars, bert.strip_accents, bert.lowercase);
+  const SentencePieceNormalizer& rules = step.sentencepiece;
+  std::string facts = concat(" n", static_cast<int>(step.kind), static_cast<int>(step.form),
+                             step.pattern.is_literal(), step.pattern.source(), '\0', step.content, '\0',
+                             rules.map ? rules.map->hash() : 0, rules.adds_prefix, rules.collapses_spaces);
+  if (rules.user_defined) {
+    for (const AddedToken& piece : rules.user_defined->tokens())
+      facts += concat(' ', piece.id, piece.content);
+  }
+  return facts;
+}
+
+std::string facts_of(std::span<const PreTokenizerStep> steps) {
+  const bool prefixed = steps.size() == 2 && steps[0].kind == PreTokenizerStep::Kind::prefix_space;
+  if ((steps.size() == 1 || prefixed) && steps.back().kind == PreTokenizerStep::Kind::pattern)
+    return concat(static_cast<int>(steps.back().pattern), prefixed);
+  std::string facts;
+  for (const PreTokenizerStep& step : steps) {
+    facts += concat('p', static_cast<int>(step.kind), static_cast<int>(step.pattern),
+                    static_cast<int>(step.behavior), static_cast<int>(step.prepend), step.invert,
+                    step.delimiter.is_literal(), step.delimiter.source(), '\0', step.mark);
+  }
+  return facts;
+}
+
 std::string fingerprint_of(const TokenizerDefinition& definition, bool allow_special) {
   std::string facts =
       concat(definition.vocabulary.size(), ' ', definition.model->name(), ' ', definition.model->hash(), ' ',
-             static_cast<int>(definition.pattern), definition.add_prefix_space, allow_special);
-  if (const auto& steps = definition.normalizer) {
-    facts +=
-        concat(' ', steps->clean_text, steps->handle_chinese_chars, steps->strip_accents, steps->lowercase);
-  }
+             facts_of(definition.pre_tokenizer), allow_special);
+  for (const NormalizerStep& step : definition.normalizer.steps) facts += facts_of(step);
+  facts += bytes_of(definition.renumbering);
   // File forms differ in how they declare special tokens, which matters only if something is sought in the
   // text.
   if (allow_special || !std::ranges::all_of(definition.added_tokens, &AddedToken::special)) {
@@ -39,6 +65,10 @@ void TokenizerOptions::declare(OptionTable& table) {
              "Whether a bare vocab.txt is for lower-cased text (default: from its files)");
   table.flag("allow-special", allow_special,
              "Turn special-token text in the input, such as [SEP], into that token");
+  table.list("special-token", special_tokens, "S...", "Special tokens to add; a new one takes the next id");
+  table.text("split-pattern", split_pattern, "PATTERN",
+             "How a .tiktoken file splits words: gpt2, cl100k, o200k, qwen or a regular expression (default: "
+             "that of a known file)");
   for (const Role role : all_roles) {
     table.text(concat(name_of(role), "-token"), role_tokens[role], "TOKEN",
                concat("The token that ", purpose_of(role), " (default: the tokenizer's)"));
@@ -97,19 +127,24 @@ std::span<const TokenId> Tokenizer::template_suffix() const { return definition_
 
 const Template& Tokenizer::pair_template() const { return definition_->pair_template; }
 
+void Tokenizer::check_id(TokenId id) const {
+  if (!definition_->vocabulary.has(id)) [[unlikely]]
+    throw Error(ErrorCode::bad_input, concat("no token has the id ", id, "; the highest is ", size() - 1));
+}
+
+bool Tokenizer::is_skipped(TokenId id) const {
+  // Hugging Face decodes respelled tokens as normalized, and then no longer knows them for special.
+  return special_[id] && !respelled_.contains(id);
+}
+
 void Tokenizer::decode(std::span<const TokenId> ids, bool skip_special, std::string& text) const {
   std::vector<std::string_view> tokens;
   tokens.reserve(ids.size());
   for (const TokenId id : ids) {
-    if (!definition_->vocabulary.has(id)) {
-      throw Error(ErrorCode::bad_input, concat("no token has the id ", id, "; the highest is ", size() - 1));
-    }
-    if (const auto respelled = respelled_.find(id); respelled != respelled_.end()) {
-      // Hugging Face decodes these as normalized, and then no longer knows them for special.
-      tokens.push_back(respelled->second);
-    } else if (!skip_special || !special_[id]) {
-      tokens.push_back(definition_->vocabulary[id]);
-    }
+    check_id(id);
+    if (skip_special && is_skipped(id)) continue;
+    const auto respelled = respelled_.find(id);
+    tokens.push_back(respelled != respelled_.end() ? respelled->second : definition_->vocabulary[id]);
   }
   definition_->decoder.decode(tokens, text);
 }
@@ -117,8 +152,10 @@ void Tokenizer::decode(std::span<const TokenId> ids, bool skip_special, std::str
 std::string Tokenizer::description() const {
   std::string text =
       concat(definition_->model->name(), ", ", counted(definition_->vocabulary.token_count(), "token"));
-  if (const auto& normalizer = definition_->normalizer) {
-    text += concat(normalizer->lowercase ? ", lower-casing (" : ", cased (", definition_->casing_source, ')');
+  if (!definition_->renumbering.empty()) text += " in a fairseq dictionary";
+  if (!definition_->casing_source.empty()) {
+    text += concat(definition_->normalizer.lowercases() ? ", lower-casing (" : ", cased (",
+                   definition_->casing_source, ')');
   }
   return text;
 }

@@ -24,8 +24,10 @@ struct TokenizerOptions {
   std::optional<bool> lowercase{};
   bool allow_special = false;
   PerRole<std::string> role_tokens{};  ///< Empty where the files decide.
+  std::vector<std::string> special_tokens{};
+  std::string split_pattern{};
 
-  /// Declares --lowercase, --allow-special and one --<role>-token for each role.
+  /// Declares an option for each field, and one --<role>-token for each role.
   void declare(OptionTable& table);
 };
 
@@ -56,6 +58,10 @@ class Tokenizer {
 
   /// Appends the text of `ids` as valid UTF-8. Throws bad_input for an id that no token has.
   void decode(std::span<const TokenId> ids, bool skip_special, std::string& text) const;
+  /// Throws that error.
+  void check_id(TokenId id) const;
+  /// Whether `skip_special` leaves out this token.
+  bool is_skipped(TokenId id) const;
 
   /// For people: "WordPiece, 30,522 tokens, lower-casing (from tokenizer_config.json)".
   std::string description() const;

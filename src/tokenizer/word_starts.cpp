@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "tokenizer/definition.hpp"
-#include "tokenizer/stages/byte_alphabet.hpp"
 #include "unicode/properties.hpp"
 
 namespace tokenloom {
@@ -22,17 +21,16 @@ bool is_word_start(char32_t code_point) {
                           property::punctuation | property::whitespace | property::unspaced_script);
 }
 
-/// Gathers the first character of byte-level tokens.
+/// Gathers a character from the bytes of tokens.
 class FirstCharacter {
  public:
   /// Returns whether it needs more bytes.
-  bool add(std::string_view token) {
-    while (!token.empty() && size_ < needed_) {
-      const unicode::Decoded spelling = unicode::decode(&token.front());
-      token.remove_prefix(spelling.size);
-      const int byte = spelled_byte(spelling.code_point);
-      bytes_[size_++] = static_cast<char>(byte);
-      const int leading_ones = std::countl_one(static_cast<std::uint8_t>(byte));
+  bool add(const TokenizerDefinition& definition, TokenId id) {
+    std::string bytes;
+    definition.append_bytes(id, bytes);
+    for (std::size_t index = 0; index < bytes.size() && size_ < needed_; ++index) {
+      bytes_[size_++] = bytes[index];
+      const int leading_ones = std::countl_one(static_cast<std::uint8_t>(bytes[index]));
       valid_ = size_ == 1 ? leading_ones != 1 && leading_ones <= 4 : leading_ones == 1;
       if (!valid_) return false;
       if (size_ == 1) needed_ = std::max(leading_ones, 1);
@@ -57,9 +55,9 @@ std::uint8_t plain_text_flags(std::string_view text) {
   return !text.empty() && is_word_start(unicode::decode(&text.front()).code_point) ? starts_word : 0;
 }
 
-std::uint8_t byte_level_flags(std::string_view token) {
+std::uint8_t flags_by_bytes(const TokenizerDefinition& definition, TokenId id) {
   FirstCharacter first;
-  if (first.add(token)) return token.empty() ? 0 : split_character;
+  if (first.add(definition, id)) return definition.vocabulary[id].empty() ? 0 : split_character;
   return first.starts_a_word() ? starts_word : 0;
 }
 
@@ -71,15 +69,20 @@ std::uint8_t wordpiece_flags(std::string_view token, std::string_view prefix) {
 
 WordStarts::WordStarts(std::shared_ptr<const Tokenizer> tokenizer) : tokenizer_(std::move(tokenizer)) {
   const TokenizerDefinition& definition = tokenizer_->definition();
-  const auto& prefix = definition.continuation_prefix;
+  const bool wordpiece = definition.spelling == Spelling::wordpiece;
+  // Where no token shows a space, ids do not tell where words start.
+  const bool shows_spaces =
+      definition.spelling == Spelling::bytes || definition.model_vocabulary().find(space_mark);
   flags_.assign(tokenizer_->size(), starts_word | ends_word);
   for (const TokenId id : tokenizer_->ordinary_ids()) {
-    const std::string_view token = definition.vocabulary[id];
-    flags_[id] = prefix ? wordpiece_flags(token, *prefix) : byte_level_flags(token);
+    flags_[id] = wordpiece      ? wordpiece_flags(definition.vocabulary[id], definition.continuation_prefix)
+                 : shows_spaces ? flags_by_bytes(definition, id)
+                                : starts_word;
   }
   // Added tokens are not spelled in the byte alphabet.
   for (const AddedToken& token : definition.added_tokens) {
-    if (!prefix && !token.special) flags_[token.id] = plain_text_flags(token.content);
+    if (definition.spelling == Spelling::bytes && !token.special)
+      flags_[token.id] = plain_text_flags(token.content);
   }
 }
 
@@ -102,7 +105,7 @@ void WordStarts::find(std::span<const TokenId> ids, std::uint32_t offset,
 bool WordStarts::split_character_starts_word(std::span<const TokenId> ids) const {
   FirstCharacter first;
   for (const TokenId id : ids) {
-    if ((flags_[id] & ends_word) != 0 || !first.add(tokenizer_->definition().vocabulary[id])) break;
+    if ((flags_[id] & ends_word) != 0 || !first.add(tokenizer_->definition(), id)) break;
   }
   return first.starts_a_word();
 }

@@ -4,7 +4,7 @@
 
 #include "train/word_counter.hpp"
 
-#include "tokenizer/stages/pre_tokenizer.hpp"
+#include "tokenizer/stages/split_pattern.hpp"
 
 namespace tokenloom {
 

@@ -75,6 +75,23 @@ constexpr bool is_syllable(char32_t code_point) {
 }
 }  // namespace hangul
 
+/// The Grapheme_Cluster_Break property of UAX #29, with the other properties that its rules use.
+enum class GraphemeClass : std::uint8_t {
+  other,
+  control,  ///< CR and LF too.
+  extend,   ///< ZWJ too.
+  linker,   ///< An Extend that joins Indic consonants.
+  spacing_mark,
+  prepend,
+  consonant,
+  pictograph,
+  regional_indicator,
+  leading,  ///< This class and those below are Hangul.
+  vowel,
+  trailing,
+  syllable,
+};
+
 /// The Sentence_Break property of UAX #29, with the values that no rule tells apart merged.
 enum class SentenceClass : std::uint8_t {
   other,

@@ -32,5 +32,7 @@ extern const char32_t composites[940];
 extern const CodePointTable<std::uint8_t, 227> sentence_classes;
 /// Where a sentence may end.
 extern const CandidateFilter sentence_candidates;
+/// The first code point of each range, above a byte with its GraphemeClass.
+extern const std::uint32_t grapheme_ranges[1366];
 
 }  // namespace tokenloom::unicode::tables

@@ -1,10 +1,13 @@
 // The cases come from the option tables, so a new job, option or choice joins by being declared.
 import { datasetNames, jobOptions } from "tokenloom/options";
 
-import { BERT, GPT2, MULTILINGUAL, ROBERTA, write } from "../support/js/files.js";
+import { BERT, GPT2, MULTILINGUAL, ROBERTA, vocabulary, write } from "../support/js/files.js";
 import { jsonLines, random, sentences } from "../support/js/text.js";
 
-export const tokenizers = [BERT, ROBERTA, GPT2, MULTILINGUAL, `${BERT}/vocab.txt`, `${GPT2}/vocab.json`];
+export const tokenizers = [BERT, ROBERTA, GPT2, MULTILINGUAL, `${BERT}/vocab.txt`, `${GPT2}/vocab.json`,
+  ...["answerdotai/ModernBERT-base", "HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small"].map(vocabulary),
+  vocabulary("google-t5/t5-small/spiece.model"),
+];
 
 /** Arrays are sentences for one job and turns for another. */
 export function corpusOf(count) {

@@ -1,14 +1,13 @@
-"""Ids equal those of Hugging Face `tokenizers` on real corpora, on each SIMD target."""
-
-from pathlib import Path
+"""Ids equal those of the reference libraries on real corpora, on each SIMD target."""
 
 import pytest
 from support import code_points
-from support.cli import run
-from support.reference import ALL_MODELS, reference, reference_from, served_folder
+from support.families import Case, awkward_texts, family
+from support.reference import ALL_MODELS, T5, reference, served_folder
 from support.same_ids import assert_same_ids
 from support.tricky_text import TRICKY
 
+pytestmark = pytest.mark.usefixtures("javascript")
 each_model = pytest.mark.parametrize("model", ALL_MODELS)
 
 
@@ -31,12 +30,17 @@ def test_every_code_point_alone_and_assigned_ones_in_every_context(model: str) -
     assert_same_ids(texts, reference(model), folder)
 
 
-def test_another_vocabulary_is_right_or_refused(texts: list[str], vocabulary: Path) -> None:
-    lowercase = "uncased" in vocabulary.name
-    flags = (
-        [] if not (vocabulary / "vocab.txt").exists() else ["--lowercase" if lowercase else "--no-lowercase"]
-    )
-    probe = run("encode", "-", "--tokenizer", vocabulary, *flags, stdin=b"probe")
-    if probe.returncode == 1 and b"not supported" in probe.stderr:
-        pytest.skip(probe.stderr.decode())
-    assert_same_ids(TRICKY + texts[::100], reference_from(vocabulary, lowercase), vocabulary, *flags)
+def test_every_document_with_another_vocabulary(texts: list[str], vocabulary: Case) -> None:
+    assert_same_ids(texts, vocabulary.reference, *vocabulary.arguments, javascript=True)
+
+
+def test_tricky_texts_with_another_vocabulary(tricky_texts: list[str], vocabulary: Case) -> None:
+    texts = [*tricky_texts, *TRICKY, *awkward_texts(3000)]
+    assert_same_ids(texts, vocabulary.reference, *vocabulary.arguments, cache=False, javascript=True)
+
+
+@pytest.mark.parametrize("name", ["llama3", "qwen", "o200k", "tiktoken", "digits", "regex", T5, "t5.model"])
+def test_assigned_code_points_in_other_families(name: str) -> None:
+    characters = "".join(code_points.ASSIGNED)
+    texts = [f"a{each}A {each}\u0301'S\xa0{each}  {each}1" for each in characters]
+    assert_same_ids(texts, family(name).reference, *family(name).arguments)

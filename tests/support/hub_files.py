@@ -5,8 +5,9 @@ import shutil
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parents[2] / ".cache/vocabularies"
-_BPE = ["tokenizer.json", "tokenizer_config.json", "vocab.json", "merges.txt"]
-_WORDPIECE = ["tokenizer.json", "tokenizer_config.json", "vocab.txt"]
+_JSON = ["tokenizer.json", "tokenizer_config.json"]
+_BPE = [*_JSON, "vocab.json", "merges.txt"]
+_WORDPIECE = [*_JSON, "vocab.txt"]
 MODELS = {
     "openai-community/gpt2": _BPE,
     "FacebookAI/roberta-base": _BPE,
@@ -14,6 +15,10 @@ MODELS = {
     "google-bert/bert-base-cased": _WORDPIECE,
     "google-bert/bert-base-multilingual-cased": _WORDPIECE,
     "google-bert/bert-base-chinese": _WORDPIECE,
+    "google-t5/t5-small": [*_JSON, "spiece.model"],
+    "FacebookAI/xlm-roberta-base": [*_JSON, "sentencepiece.bpe.model"],
+    "HuggingFaceTB/SmolLM2-135M-Instruct": _JSON,
+    "answerdotai/ModernBERT-base": _JSON,
 }
 
 

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 RUN = Path(__file__).resolve().parents[2] / "run"
+NODE = RUN.with_name(".toolchain") / "wasm/bin/node"
 
 
 def run_node_tests(file: Path, verb: str = "test-js", **variables: str) -> None:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
 
 import pytest
 from support.hub_files import hub_folder
@@ -15,6 +16,19 @@ CASED = "google-bert/bert-base-cased"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 CHINESE = "google-bert/bert-base-chinese"
 ALL_MODELS = [GPT2, ROBERTA, UNCASED, CASED, MULTILINGUAL, CHINESE]
+T5 = "google-t5/t5-small"
+XLMR = "FacebookAI/xlm-roberta-base"
+SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MODERNBERT = "answerdotai/ModernBERT-base"
+
+
+class Reference(Protocol):
+    """Another library, for the files that `tokenizers` does not read."""
+
+    key: str  # Changes with whatever decides the ids.
+
+    def ids(self, texts: Sequence[str]) -> list[list[int]]: ...
+    def decode(self, ids: Sequence[int]) -> str: ...
 
 
 def reference_from(folder: Path, lowercase: bool = False) -> Tokenizer:
@@ -38,7 +52,9 @@ def reference(model: str) -> Tokenizer:
     return reference_from(hub_folder(model))
 
 
-def reference_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
+def reference_ids(tokenizer: Tokenizer | Reference, texts: Sequence[str]) -> list[list[int]]:
+    if not isinstance(tokenizer, Tokenizer):
+        return tokenizer.ids(texts)
     return [encoding.ids for encoding in tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
 
 

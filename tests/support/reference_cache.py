@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import tokenizers
 from numpy.typing import ArrayLike
-from support.reference import reference_ids
+from support.reference import Reference, reference_ids
 
 FOLDER = Path(__file__).resolve().parents[2] / ".cache/reference-ids"
 _HASH_BYTES = 8
@@ -18,8 +18,11 @@ def hash_of_ids(ids: ArrayLike) -> bytes:
     return hashlib.sha256(np.asarray(ids, "<u4").tobytes()).digest()[:_HASH_BYTES]
 
 
-def reference_hashes(tokenizer: tokenizers.Tokenizer, texts: Sequence[str]) -> list[bytes]:
-    key = hashlib.sha256(f"{tokenizers.__version__}\n{tokenizer.to_str()}".encode())
+def reference_hashes(tokenizer: tokenizers.Tokenizer | Reference, texts: Sequence[str]) -> list[bytes]:
+    if isinstance(tokenizer, tokenizers.Tokenizer):
+        key = hashlib.sha256(f"{tokenizers.__version__}\n{tokenizer.to_str()}".encode())
+    else:
+        key = hashlib.sha256(tokenizer.key.encode())
     for text in texts:
         key.update(f"{len(text)}:{text}".encode())
     file = FOLDER / key.hexdigest()[:32]

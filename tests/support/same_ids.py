@@ -1,6 +1,7 @@
 """Compares our ids for many documents with the reference's, on each SIMD target."""
 
 import json
+import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 from support.cli import contents, simd_targets, succeed
 from support.corpora import as_jsonl, write
 from support.megatron import read_store
-from support.reference import reference_ids
+from support.node_tests import NODE, RUN
+from support.reference import Reference, reference_ids
 from support.reference_cache import hash_of_ids, reference_hashes
 from tokenizers import Tokenizer
 
@@ -17,17 +19,22 @@ def printed_ids(*arguments: object, **options: object) -> list[list[int]]:
     return [json.loads(line) for line in succeed("encode", *arguments, **options).stdout.splitlines()]
 
 
-def _difference(reference: Tokenizer, text: str, ours: list[int]) -> str:
-    theirs = reference.encode(text, add_special_tokens=False)
-    pairs = zip([*ours, None], [*theirs.ids, None], strict=False)
+def _difference(reference: Tokenizer | Reference, text: str, ours: list[int]) -> str:
+    [theirs] = reference_ids(reference, [text])
+    pairs = zip([*ours, None], [*theirs, None], strict=False)
     at = next(index for index, (left, right) in enumerate(pairs) if left != right)
-    character = theirs.offsets[at][0] if at < len(theirs.ids) else len(text)
-    near = text[max(0, character - 12) : character + 12]
-    return f"near {near!a}: ours {ours[at : at + 6]}, the reference's {theirs.ids[at : at + 6]}"
+    near = text if len(text) < 80 else reference.decode(theirs[max(0, at - 4) : at + 6])
+    return f"near {near!a}: ours {ours[at : at + 6]}, the reference's {theirs[at : at + 6]}"
+
+
+def _encode_in_node(corpus: Path, prefix: Path, tokenizer: object) -> None:
+    options = json.dumps({"inputs": [str(corpus)], "output": str(prefix), "tokenizer": str(tokenizer)})
+    script = f'await (await import("tokenloom/node")).run("encode", {options})'
+    subprocess.run([NODE, "--eval", script], cwd=RUN.parent, check=True)
 
 
 def assert_same_ids(
-    texts: Sequence[str], reference: Tokenizer, *tokenizer: object, cache: bool = True
+    texts: Sequence[str], reference: Tokenizer | Reference, *tokenizer: object, cache: bool = True, javascript: bool = False
 ) -> None:
     """`tokenizer` is the value of --tokenizer and any flags that go with it."""
     if cache:
@@ -37,9 +44,12 @@ def assert_same_ids(
     with tempfile.TemporaryDirectory() as scratch:
         corpus = write(Path(scratch, "corpus.jsonl"), as_jsonl(texts))
         verified = None
-        for target in simd_targets():
+        for target in [*simd_targets(), *["WebAssembly"] * javascript]:
             prefix = Path(scratch, target, "store")
-            succeed("encode", corpus, "--output", prefix, "--tokenizer", *tokenizer, simd=target)
+            if target == "WebAssembly":
+                _encode_in_node(corpus, prefix, *tokenizer)
+            else:
+                succeed("encode", corpus, "--output", prefix, "--tokenizer", *tokenizer, simd=target)
             files = contents(prefix.parent)
             if files == verified:
                 continue

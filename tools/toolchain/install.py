@@ -96,6 +96,9 @@ def install(part: str) -> None:
             shutil.rmtree(prefix)
         if part in {"python", "extension"}:
             install_python(prefix, pins)
+        elif part == "references":
+            pip = [TOOLCHAIN / "python/bin/python", "-m", "pip", "install", "--quiet", "--no-deps"]
+            run(*pip, "--target", prefix, "--requirement", pins)
         else:
             install_conda(prefix, conda_specs(pins.read_text()))
             if wheels := re.findall(r"^pip: (.+)$", pins.read_text(), re.MULTILINE):

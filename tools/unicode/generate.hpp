@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "tools/unicode/grapheme_tables.hpp"
 #include "tools/unicode/normalization_tables.hpp"
 #include "tools/unicode/property_tables.hpp"
 #include "tools/unicode/sentence_tables.hpp"
@@ -18,6 +19,7 @@ inline std::map<std::string, std::string> generate_files() {
   add_property_tables(writer);
   add_normalization_tables(writer);
   add_sentence_tables(writer);
+  add_grapheme_tables(writer);
   return writer.files();
 }
 

@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "core/convert.hpp"
 #include "store/token_batch.hpp"
+#include "tokenizer/stream_decoder.hpp"
 
 namespace tokenloom::js {
 namespace {
@@ -71,6 +72,38 @@ val decode(TokenizerHandle& handle, const val& ids, bool skip_special) {
   staging.text.clear();
   handle.tokenizer->decode(staging.ids, skip_special, staging.text);
   return byte_view(staging.text);
+}
+
+std::shared_ptr<StreamDecoder> decode_stream(TokenizerHandle& handle, bool skip_special) {
+  return std::make_shared<StreamDecoder>(handle.tokenizer, skip_special);
+}
+
+val push_ids(StreamDecoder& stream, const val& ids, bool last) {
+  copy_from(ids, staging.ids);
+  staging.text.clear();
+  stream.push(staging.ids, staging.text);
+  if (last) stream.finish(staging.text);
+  return byte_view(staging.text);
+}
+
+/// Of the staged text: all ids, then all starts, ends and word numbers. Places count UTF-16 units.
+val align(TokenizerHandle& handle, std::size_t byte_count) {
+  if (!handle.aligner) handle.aligner.emplace(handle.tokenizer);
+  const std::string_view text(staging.texts.bytes.data(), byte_count);
+  const std::vector<AlignedToken> tokens = handle.aligner->align(text);
+  Buffer<std::uint32_t> units;
+  units.push_back(0);
+  for (const std::uint8_t byte : text)
+    units.push_back(units.back() + ((byte & 0xC0) != 0x80) + (byte >= 0xF0));
+  const std::size_t count = tokens.size();
+  staging.ids.resize(count * 4);
+  for (std::size_t index = 0; index < count; ++index) {
+    staging.ids[index] = tokens[index].id;
+    staging.ids[count + index] = units[tokens[index].begin];
+    staging.ids[(2 * count) + index] = units[tokens[index].end];
+    staging.ids[(3 * count) + index] = tokens[index].word;
+  }
+  return view_of(staging.ids);
 }
 
 /// Room for the facade to write text into, keeping what it has written so far.
@@ -146,6 +179,9 @@ EMSCRIPTEN_BINDINGS(tokenizer) {
   emscripten::function("loadTokenizer", guarded<load>);
   emscripten::function("reserveText", guarded<reserve_text>);
   emscripten::function("freeStaging", free_staging);
+  emscripten::class_<StreamDecoder>("StreamDecoder")
+      .smart_ptr<std::shared_ptr<StreamDecoder>>("StreamDecoderPointer")
+      .function("push", guarded<push_ids>);
   emscripten::class_<TokenizerHandle>("Tokenizer")
       .smart_ptr<std::shared_ptr<TokenizerHandle>>("TokenizerPointer")
       .function("describe", guarded<describe>)
@@ -153,6 +189,8 @@ EMSCRIPTEN_BINDINGS(tokenizer) {
       .function("tokenOf", guarded<token_of>)
       .function("isSpecial", guarded<is_special>)
       .function("decode", guarded<decode>)
+      .function("decodeStream", guarded<decode_stream>)
+      .function("align", guarded<align>)
       .function("encodeBatch", guarded<encode_batch>);
 }
 

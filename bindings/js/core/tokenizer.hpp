@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "tokenizer/alignment.hpp"
 #include "tokenizer/encoder.hpp"
 
 namespace tokenloom::js {
@@ -11,6 +12,7 @@ namespace tokenloom::js {
 struct TokenizerHandle {
   std::shared_ptr<const Tokenizer> tokenizer;
   std::optional<Encoder> encoder{};  ///< Made on first use.
+  std::optional<Aligner> aligner{};  ///< Likewise.
 };
 
 }  // namespace tokenloom::js

@@ -15,12 +15,18 @@ export interface TokenizerFiles {
   contents: [name: string, bytes: Uint8Array][];
 }
 
+export interface StreamDecoderHandle extends Handle {
+  push(ids: Uint32Array, last: boolean): Uint8Array;
+}
+
 export interface TokenizerHandle extends Handle {
   describe(): string;
   idOf(token: Uint8Array): number | undefined;
   tokenOf(id: number): Uint8Array | undefined;
   isSpecial(id: number): boolean;
   decode(ids: Uint32Array, skipSpecial: boolean): Uint8Array;
+  decodeStream(skipSpecial: boolean): StreamDecoderHandle;
+  align(byteCount: number): Uint32Array;
   encodeBatch(ends: Uint32Array, framed: boolean): Uint32Array;
 }
 

@@ -26,6 +26,22 @@ export interface IdBatch {
   offsets: Uint32Array<ArrayBuffer>;
 }
 
+/** Token `i` stands for `text.slice(starts[i], ends[i])`, and is part of word number `words[i]`. */
+export interface Alignment {
+  ids: Uint32Array<ArrayBuffer>;
+  starts: Uint32Array<ArrayBuffer>;
+  ends: Uint32Array<ArrayBuffer>;
+  words: Uint32Array<ArrayBuffer>;
+}
+
+/** Decodes ids as they come. */
+export interface StreamDecoder {
+  /** The text that these ids complete. It never ends inside a character. */
+  push(ids: number | bigint | Iterable<number | bigint>): string;
+  /** What was held back, with U+FFFD for an unfinished character. The next id starts a new text. */
+  finish(): string;
+}
+
 export type Role = "cls" | "sep" | "mask" | "pad" | "unk" | "bos" | "eos";
 
 /** @internal All that another thread needs to load the same tokenizer. */
@@ -149,6 +165,28 @@ export class Tokenizer {
     } finally {
       trimStaging(end);
     }
+  }
+
+  /** The ids that `encode` gives, with their places in the text. It is much slower. */
+  align(text: string): Alignment {
+    const byteCount = stage(text, 0);
+    try {
+      const all = checked(this.handle.align(byteCount));
+      const part = (index: number) => all.slice((index * all.length) / 4, ((index + 1) * all.length) / 4);
+      return { ids: part(0), starts: part(1), ends: part(2), words: part(3) };
+    } finally {
+      trimStaging(byteCount);
+    }
+  }
+
+  decodeStream(options: DecodeOptions = {}): StreamDecoder {
+    refuseUnknown(options, ["skipSpecialTokens"]);
+    const stream = checked(this.handle.decodeStream(Boolean(options.skipSpecialTokens)));
+    const push = (ids: Uint32Array, last: boolean) => decoder.decode(checked(stream.push(ids, last)));
+    return {
+      push: (ids) => push(toIds(typeof ids === "object" ? ids : [ids]), false),
+      finish: () => push(new Uint32Array(0), true),
+    };
   }
 
   /** Bytes that are not whole characters become U+FFFD. */

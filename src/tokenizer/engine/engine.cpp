@@ -14,29 +14,26 @@
 #include <span>
 #include <utility>
 
+#include "tokenizer/engine/chunk_preparer.hpp"
 #include "tokenizer/engine/probe.hpp"
+#include "tokenizer/engine/running_total.hpp"
 #include "tokenizer/engine/scanner.hpp"
 #include "tokenizer/engine/word_cache.hpp"
 
 namespace tokenloom {
 namespace {
 
-CutRule cut_rule_of(const TokenizerDefinition& definition) {
-  if (definition.pattern == SplitPattern::gpt2) return CutRule::gpt2;
-  return definition.normalizer && definition.normalizer->handle_chinese_chars ? CutRule::bert_han
-                                                                              : CutRule::bert;
-}
-
 template <typename Id>
 class CachingEngine final : public Engine {
  public:
   CachingEngine(const TokenizerDefinition& definition, const Settings& settings)
-      : normalizer_(definition.normalizer && !settings.already_normalized ? &*definition.normalizer
-                                                                          : nullptr),
-        pattern_(definition.pattern),
+      : preparer_(definition, settings.plan),
+        pattern_(settings.plan.pattern),
         model_(*definition.model),
-        cut_rule_(cut_rule_of(definition)),
-        cache_(settings.cache_bytes) {}
+        cut_rule_(settings.plan.cuts),
+        cache_(settings.cache_bytes) {
+    if (definition.needs_running_total != nullptr) running_total_.emplace(*definition.needs_running_total);
+  }
 
   void encode(const TextBatch& texts, Bytes& ids, Buffer<std::uint32_t>& lengths) override {
     ids.clear();
@@ -51,7 +48,9 @@ class CachingEngine final : public Engine {
       find_spilled(
           {unsettled_.data(), probe_cache(scan_, cache_.index(), values_.data(), unsettled_.data())});
       encode_misses();
-      write_ids(ids);
+      codes_.clear();
+      write_ids(running_total_ ? codes_ : ids);
+      if (running_total_) resolve_codes(lengths.data() + text, scan_.text_count - text, ids);
       // Only now, as values may point into the cache.
       for (const Miss& miss : misses_) cache_.insert(miss.key, chunk_at(miss.chunk), miss.ids);
       for (; text < scan_.text_count; ++text) {
@@ -110,10 +109,11 @@ class CachingEngine final : public Engine {
 
   void encode_misses() {
     if (misses_.empty()) return;
-    if (normalizer_ != nullptr) {
+    const bool prepares = preparer_.is_needed();
+    if (prepares) {
       normalized_.clear();
       for (Miss& miss : misses_) {
-        normalizer_->normalize(chunk_at(miss.chunk), normalized_);
+        preparer_.prepare(chunk_at(miss.chunk), normalized_);
         miss.normalized_end = normalized_.size();
       }
     }
@@ -121,7 +121,7 @@ class CachingEngine final : public Engine {
     std::size_t start = 0;
     std::size_t queued = 0;
     for (Miss& miss : misses_) {
-      std::string_view rest = normalizer_ == nullptr
+      std::string_view rest = !prepares
                                   ? chunk_at(miss.chunk)
                                   : std::string_view(normalized_.data() + start, miss.normalized_end - start);
       start = miss.normalized_end;
@@ -179,7 +179,32 @@ class CachingEngine final : public Engine {
     ids.resize(position * sizeof(Id));
   }
 
-  const BertNormalizer* normalizer_;
+  /// Makes ids of `codes_`. Afterwards `positions_` count ids, but only at the ends of the given texts.
+  void resolve_codes(const std::uint32_t* chunks_until, std::size_t text_count, Bytes& ids) {
+    std::uint32_t* const positions = positions_.data();
+    std::size_t chunk = 0;
+    std::size_t begin = 0;
+    const auto word_at = [&](std::size_t index) {
+      while (positions[chunk + 1] <= begin + index) ++chunk;
+      if (!preparer_.is_needed()) return chunk_at(chunk);
+      normalized_.clear();
+      preparer_.prepare(chunk_at(chunk), normalized_);
+      return bytes_of(normalized_);
+    };
+    for (std::size_t text = 0; text <= text_count; ++text) {
+      const std::size_t end_chunk = text < text_count ? chunks_until[text] : scan_.chunk_count;
+      const std::size_t end = end_chunk == chunk ? begin : positions[end_chunk];
+      running_total_->resolve({reinterpret_cast<const Id*>(codes_.data()) + begin, end - begin}, word_at,
+                              ids);
+      if (text == text_count) return;
+      running_total_->start_text();
+      positions[end_chunk] = static_cast<std::uint32_t>(ids.size() / sizeof(Id));
+      chunk = end_chunk;
+      begin = end;
+    }
+  }
+
+  ChunkPreparer preparer_;
   SplitPattern pattern_;
   const Model& model_;
   CutRule cut_rule_;
@@ -200,11 +225,37 @@ class CachingEngine final : public Engine {
   Bytes scratch_;
   Buffer<TokenId> model_ids_;
   Buffer<Id> new_ids_;
+
+  // Where the model gives codes in place of ids.
+  std::optional<RunningTotal<Id>> running_total_;
+  Bytes codes_;
+};
+
+/// Gives a fairseq dictionary's ids for those of the model under it.
+class RenumberingEngine final : public Engine {
+ public:
+  RenumberingEngine(const TokenizerDefinition& definition, const Settings& settings)
+      : renumbering_(definition.renumbering), id_bytes_(settings.id_bytes), inner_(definition, settings) {}
+
+  void encode(const TextBatch& texts, Bytes& ids, Buffer<std::uint32_t>& lengths) override {
+    inner_.encode(texts, ids, lengths);
+    // In place. A narrow id spills zeros only over what has been read.
+    char* end = ids.data();
+    for (const char* next = end; next != ids.end(); next += sizeof(TokenId), end += id_bytes_)
+      std::memcpy(end, &renumbering_[load_unaligned<TokenId>(next)], sizeof(TokenId));
+    ids.set_end(end);
+  }
+
+ private:
+  std::span<const TokenId> renumbering_;
+  unsigned id_bytes_;
+  CachingEngine<TokenId> inner_;
 };
 
 }  // namespace
 
 std::unique_ptr<Engine> Engine::create(const TokenizerDefinition& definition, const Settings& settings) {
+  if (!definition.renumbering.empty()) return std::make_unique<RenumberingEngine>(definition, settings);
   if (settings.id_bytes == 2) return std::make_unique<CachingEngine<std::uint16_t>>(definition, settings);
   return std::make_unique<CachingEngine<std::uint32_t>>(definition, settings);
 }

@@ -6,7 +6,7 @@
 
 #include "base/buffer.hpp"
 #include "base/text_batch.hpp"
-#include "tokenizer/definition.hpp"
+#include "tokenizer/engine/plan.hpp"
 
 namespace tokenloom {
 
@@ -16,7 +16,7 @@ class Engine {
   struct Settings {
     unsigned id_bytes;
     std::size_t cache_bytes;
-    bool already_normalized;
+    const EncodingPlan& plan;
   };
 
   /// `definition` must outlive the engine.

@@ -5,6 +5,7 @@
 #include "tokenizer/engine/scanner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tokenizer/engine/scanner.cpp"
@@ -108,24 +109,16 @@ struct Cuts {
   Bits ends;
 };
 
-/// GPT-2's pattern always splits
-///   - before whitespace that follows something else, and before the last of a run that something else
-///   follows,
-///   - after that last whitespace too, unless it is a space, which joins the next word,
-///   - between letters, digits and other characters, except where an apostrophe may start a contraction.
-struct Gpt2Cuts {
-  static constexpr bool drops_bytes = false;
-
-  static HWY_INLINE Cuts find(Block block, Bits text_starts, Bits before_text_starts, Carried& carried) {
+/// The classes that the byte-level patterns share. It uses the first two carries.
+struct Classes {
+  HWY_INLINE Classes(Block block, Carried& carried) {
     const Bits wide = block.within(0x80, 0xFF);
-    const Bits control_space = block.within('\t', '\r');
-    const Bits whitespace = block.equal(' ') | control_space;
-    const Bits digit = block.within('0', '9');
-    Bits letter = block.within('a', 'z', 0x20);
-    Bits other = ~(wide | whitespace | digit | letter);
-    const Bits ascii_letter = letter;
-    // The first bytes of what is surely not whitespace. All wide whitespace starts with C2, E1, E2 or E3.
-    Bits solid = ~(wide | whitespace);
+    control_space = block.within('\t', '\r');
+    whitespace = block.equal(' ') | control_space;
+    digit = block.within('0', '9');
+    letter = ascii_letter = block.within('a', 'z', 0x20);
+    other = ascii_other = ~(wide | whitespace | digit | letter);
+    solid = ~(wide | whitespace);
     if (wide != 0) {
       const Bits signs = block.equal(0xC3) & block.ahead(1).within(0xB7, 0xB7, 0x20);  // U+00D7 and U+00F7
       const Bits latin_or_cyrillic = (block.within(0xC3, 0xCA) & ~signs) | block.within(0xD0, 0xD1);
@@ -135,9 +128,43 @@ struct Gpt2Cuts {
       other |= whole_characters(0, punctuation, carried[1]);
       solid |= block.within(0xC3, 0xE0) | block.within(0xE4, 0xFF) | punctuation;
     }
+  }
+
+  HWY_INLINE Bits before_solid(Block block) const {
     const std::uint8_t next = block.ahead(block_bytes).first();
     const Bits next_is_solid = Bits{next > ' '} & Bits{next != 0xC2} & Bits{next - 0xE1U > 2};
-    const Bits before_solid = (solid >> 1 | next_is_solid << 63) & ~before_text_starts;
+    return solid >> 1 | next_is_solid << 63;
+  }
+
+  Bits control_space;
+  Bits whitespace;
+  Bits digit;
+  Bits letter;
+  Bits ascii_letter;
+  Bits other;
+  Bits ascii_other;
+  /// The first bytes of what is surely not whitespace. All wide whitespace starts with C2, E1, E2 or E3.
+  Bits solid;
+};
+
+/// GPT-2's pattern always splits
+///   - before whitespace that follows something else, and before the last of a run that something else
+///   follows,
+///   - after that last whitespace too, unless it is a space, which joins the next word,
+///   - between letters, digits and other characters, except where an apostrophe may start a contraction.
+/// If digits are split off first, a run of whitespace before one stays whole.
+template <bool AfterDigits>
+struct Gpt2Cuts {
+  static constexpr bool drops_bytes = false;
+
+  static HWY_INLINE Cuts find(Block block, Bits text_starts, Bits before_text_starts, Carried& carried) {
+    const Classes classes(block, carried);
+    const auto& [control_space, whitespace, digit, letter, ascii_letter, other, ascii_other, solid] = classes;
+    Bits before_solid = classes.before_solid(block) & ~before_text_starts;
+    if constexpr (AfterDigits) {
+      const Block next = block.ahead(1);
+      before_solid &= (next.within('!', '~') & ~next.within('0', '9')) | next.within(0xC3, 0xD8);
+    }
 
     // Two masks tell the three known classes apart.
     const Bits known = letter | digit | other;
@@ -151,6 +178,53 @@ struct Gpt2Cuts {
     const Bits cuts = text_starts | (whitespace & (after_known | before_solid)) |
                       after(control_space & before_solid, carried[5]) |
                       (known & after_known & changes & ~contraction);
+    return {cuts, cuts};
+  }
+};
+
+/// The patterns of cl100k, Qwen and o200k always split
+///   - before whitespace that follows something else, but a line break joins punctuation before it,
+///   - before whitespace other than a line break, and after a line break, if something else follows,
+///   - around digits, and between a letter and punctuation,
+///   - between punctuation and a letter, if that is not the first character of its word.
+/// In o200k, a contraction joins the word before it, and slashes join the line breaks before them.
+template <bool IsO200k>
+struct Cl100kCuts {
+  static constexpr bool drops_bytes = false;
+
+  static HWY_INLINE Cuts find(Block block, Bits text_starts, Bits before_text_starts, Carried& carried) {
+    const Classes classes(block, carried);
+    const Bits line_break = block.equal('\n') | block.equal('\r');
+    const Bits blank = classes.whitespace & ~line_break;
+    const Bits slash = IsO200k ? block.equal('/') : 0;
+    const Bits apostrophe = IsO200k ? block.equal('\'') : 0;
+    const Bits after_letter = after(classes.letter, carried[2]);
+    const Bits after_digit = after(classes.digit, carried[3]);
+    const Bits after_other = after(classes.other, carried[4]);
+    const Bits leads_punctuation = (classes.ascii_other & ~slash) | block.equal(' ');
+    const Bits later_punctuation = classes.ascii_other & after(leads_punctuation, carried[5]) & ~text_starts;
+
+    const Bits cuts = text_starts | (classes.whitespace & (after_letter | after_digit)) |
+                      (blank & (after_other | (classes.before_solid(block) & ~before_text_starts))) |
+                      (after(line_break, carried[6]) & classes.solid & ~slash) |
+                      (classes.digit & (after_letter | after_other)) |
+                      (classes.other & (after_digit | (after_letter & ~apostrophe))) |
+                      (classes.letter & (after_digit | after(later_punctuation, carried[7])));
+    return {cuts, cuts};
+  }
+};
+
+/// Cuts before spaces, U+2581 or both, unless one of the two comes before.
+template <bool AtSpaces, bool AtMarks>
+struct SpaceCuts {
+  static constexpr bool drops_bytes = false;
+
+  static HWY_INLINE Cuts find(Block block, Bits text_starts, Bits /*before_text_starts*/, Carried& carried) {
+    const Bits space = block.equal(' ');
+    const Bits mark = block.equal(0xE2) & block.ahead(1).equal(0x96) & block.ahead(2).equal(0x81);
+    const Bits after_mark = mark << 3 | std::exchange(carried[0], mark >> 61);
+    const Bits wanted = (AtSpaces ? space : 0) | (AtMarks ? mark : 0);
+    const Bits cuts = text_starts | (wanted & ~after_mark & ~after(space, carried[1]));
     return {cuts, cuts};
   }
 };
@@ -267,11 +341,25 @@ HWY_INLINE void scan_slab(Scan& scan, std::uint32_t* chunks_until) {
 void advance_scan(Scan& scan, CutRule rule, std::uint32_t* chunks_until) {
   switch (rule) {
     case CutRule::gpt2:
-      return scan_slab<Gpt2Cuts>(scan, chunks_until);
+      return scan_slab<Gpt2Cuts<false>>(scan, chunks_until);
     case CutRule::bert:
       return scan_slab<BertCuts<false>>(scan, chunks_until);
     case CutRule::bert_han:
       return scan_slab<BertCuts<true>>(scan, chunks_until);
+    case CutRule::gpt2_after_digits:
+      return scan_slab<Gpt2Cuts<true>>(scan, chunks_until);
+    case CutRule::cl100k:
+      return scan_slab<Cl100kCuts<false>>(scan, chunks_until);
+    case CutRule::o200k:
+      return scan_slab<Cl100kCuts<true>>(scan, chunks_until);
+    case CutRule::spaces:
+      return scan_slab<SpaceCuts<true, false>>(scan, chunks_until);
+    case CutRule::marks:
+      return scan_slab<SpaceCuts<false, true>>(scan, chunks_until);
+    case CutRule::spaces_and_marks:
+      return scan_slab<SpaceCuts<true, true>>(scan, chunks_until);
+    case CutRule::none:
+      return scan_slab<SpaceCuts<false, false>>(scan, chunks_until);
   }
 }
 

@@ -12,8 +12,15 @@ namespace tokenloom {
 /// subset of the true word boundaries, so a chunk is usually one word and sometimes several.
 enum class CutRule : std::uint8_t {
   gpt2,
-  bert,      ///< Whitespace belongs to no chunk.
-  bert_han,  ///< Han characters stand alone too.
+  bert,               ///< Whitespace belongs to no chunk.
+  bert_han,           ///< Han characters stand alone too.
+  gpt2_after_digits,  ///< For GPT-2's pattern on text that is first split at digits.
+  cl100k,             ///< Qwen's pattern too.
+  o200k,
+  spaces,            ///< Before each run of spaces.
+  marks,             ///< Before each run of U+2581.
+  spaces_and_marks,  ///< Before each run of both.
+  none,              ///< Each text is one chunk.
 };
 
 /// A pass over a batch of texts, a slab at a time. No chunk crosses the end of a text.
@@ -39,7 +46,7 @@ struct Scan {
 
   // What one slab leaves for the next. A chunk that is still open begins at begins[chunk_count].
   bool chunk_open = false;
-  std::array<std::uint64_t, 6> carried{};
+  std::array<std::uint64_t, 8> carried{};
   std::array<std::uint32_t, slab_bytes + 128> separate_ends;
 };
 

@@ -8,23 +8,26 @@
 namespace tokenloom {
 namespace {
 
-/// Calls `visit(segment, follower)` for the text before each match, and then for the rest with
-/// `last_follower`.
-template <typename Visit>
-void each_segment(std::string_view text, const std::vector<AddedTokenMatcher::Match>& matches,
-                  std::optional<TokenId> last_follower, const Visit& visit) {
+/// Calls `visit(part, follower)` for the text before each match, and then for the rest with `last_follower`.
+/// After each but the last it calls `note(match)`.
+template <typename Visit, typename Note>
+void each_part(std::size_t size, const std::vector<AddedTokenMatcher::Match>& matches, TokenId last_follower,
+               const Visit& visit, const Note& note) {
   std::size_t start = 0;
   for (const AddedTokenMatcher::Match& match : matches) {
-    visit(text.substr(start, std::max(match.begin, start) - start), match.id);
+    visit(byte_span(start, std::max(match.begin, start)), match.id);
+    note(byte_span(match.begin, match.end));
     start = match.end;
   }
-  visit(text.substr(start), last_follower);
+  visit(byte_span(start, size), last_follower);
 }
 
 }  // namespace
 
-Segmenter::Segmenter(const TokenizerDefinition& definition, bool allow_special)
-    : add_prefix_space_(definition.add_prefix_space) {
+Segmenter::Segmenter(const TokenizerDefinition& definition, bool allow_special, const EncodingPlan& plan)
+    : definition_(definition),
+      plan_(plan),
+      normalizes_(plan.normalizes_early && !definition.normalizer.empty()) {
   std::vector<AddedToken> raw;
   std::vector<AddedToken> normalized;
   for (AddedToken token : definition.added_tokens) {
@@ -33,37 +36,75 @@ Segmenter::Segmenter(const TokenizerDefinition& definition, bool allow_special)
   }
   raw_matcher_ = AddedTokenMatcher(std::move(raw), allow_special);
   normalized_matcher_ = AddedTokenMatcher(std::move(normalized), allow_special);
-  if (definition.normalizer && !normalized_matcher_.empty()) normalizer_ = &*definition.normalizer;
+}
+
+bool Segmenter::would_change(const TextBatch& texts) const {
+  if (normalizes_ || plan_.splits_early || plan_.prefix != EncodingPlan::Prefix::none) return true;
+  return raw_matcher_.occurs_in(bytes_of(texts.bytes)) ||
+         normalized_matcher_.occurs_in(bytes_of(texts.bytes));
 }
 
 const TextBatch& Segmenter::split(const TextBatch& texts) {
   segments_.clear();
   followers_.clear();
   for (std::size_t index = 0; index < texts.size(); ++index) {
-    raw_matcher_.find(texts[index], raw_matches_);
-    each_segment(
-        texts[index], raw_matches_, std::nullopt,
-        [this](std::string_view text, std::optional<TokenId> follower) { split_normalized(text, follower); });
+    const std::string_view text = texts[index];
+    origins_.clear();
+    added_token_spans_.clear();
+    raw_matcher_.find(text, raw_matches_);
+    each_part(
+        text.size(), raw_matches_, end_of_text,
+        [&](ByteSpan part, TokenId follower) { add_raw(text, part, follower); },
+        [this](ByteSpan match) { added_token_spans_.push_back(match); });
   }
   return segments_;
 }
 
-void Segmenter::split_normalized(std::string_view text, std::optional<TokenId> follower) {
-  if (normalizer_ != nullptr) {
+void Segmenter::add_raw(std::string_view whole, ByteSpan part, TokenId follower) {
+  std::string_view text = part_of(whole, part);
+  if (normalizes_ || plan_.tracks_origins) {
     normalized_.clear();
-    normalizer_->normalize(text, normalized_);
+    definition_.normalizer.normalize(text, normalized_, scratch_,
+                                     plan_.tracks_origins ? &normalized_origins_ : nullptr);
+    for (ByteSpan& origin : normalized_origins_)
+      origin = {origin.begin + part.begin, origin.end + part.begin};
     text = bytes_of(normalized_);
   }
   normalized_matcher_.find(text, normalized_matches_);
-  each_segment(text, normalized_matches_, follower,
-               [this](std::string_view segment, std::optional<TokenId> next) { add_segment(segment, next); });
+  each_part(
+      text.size(), normalized_matches_, follower,
+      [&](ByteSpan each, TokenId next) {
+        add_normalized(text, each, part.begin == 0 && each.begin == 0, next);
+      },
+      [this](ByteSpan match) {
+        if (plan_.tracks_origins) added_token_spans_.push_back(origin_of(normalized_origins_, match));
+      });
 }
 
-void Segmenter::add_segment(std::string_view text, std::optional<TokenId> follower) {
+void Segmenter::add_normalized(std::string_view whole, ByteSpan part, bool starts_text, TokenId follower) {
+  const std::string_view text = part_of(whole, part);
+  if (!plan_.splits_early) {
+    using enum EncodingPlan::Prefix;
+    const bool wanted = plan_.prefix == all ||
+                        ((plan_.prefix == all_unmarked || (plan_.prefix == first_unmarked && starts_text)) &&
+                         !text.starts_with(space_mark));
+    if (wanted && !text.empty() && text[0] != ' ') segments_.bytes.push_back(' ');
+    return add_segment(text, follower);
+  }
+  std::span<const ByteSpan> origins = normalized_origins_;
+  if (plan_.tracks_origins) origins = origins.subspan(part.begin, text.size());
+  splitter_.split(definition_.pre_tokenizer, text, origins, starts_text);
+  for (const ByteSpan word : splitter_.words()) {
+    add_segment(part_of(splitter_.text(), word), next_segment);
+    if (plan_.tracks_origins) origins_.append(splitter_.origins().subspan(word.begin, word.end - word.begin));
+  }
+  add_segment({}, follower);
+}
+
+void Segmenter::add_segment(std::string_view text, TokenId follower) {
   if (std::uint64_t{segments_.bytes.size()} + text.size() >= UINT32_MAX) {
     throw Error(ErrorCode::limit, "a batch of texts passes the limit of 4 GiB once it is normalized");
   }
-  if (add_prefix_space_ && !text.empty() && text[0] != ' ') segments_.bytes.push_back(' ');
   segments_.add(text);
   followers_.push_back(follower);
 }
@@ -73,16 +114,19 @@ void Segmenter::join(const IdBatch& segment_ids, unsigned id_bytes, IdBatch& out
   out.lengths.clear();
   const char* next = segment_ids.ids.data();
   std::uint32_t length = 0;
+  std::size_t byte_count = 0;
   for (std::size_t segment = 0; segment < followers_.size(); ++segment) {
-    const std::size_t byte_count = std::size_t{segment_ids.lengths[segment]} * id_bytes;
-    out.ids.append({next, byte_count});
-    next += byte_count;
+    byte_count += std::size_t{segment_ids.lengths[segment]} * id_bytes;
     length += segment_ids.lengths[segment];
-    if (const auto& follower = followers_[segment]) {
-      std::memcpy(out.ids.extend(id_bytes), &*follower, id_bytes);
-      ++length;
-    } else {
+    const TokenId follower = followers_[segment];
+    if (follower == next_segment) continue;
+    out.ids.append({next, byte_count});
+    next += std::exchange(byte_count, 0);
+    if (follower == end_of_text) {
       out.lengths.push_back(std::exchange(length, 0));
+    } else {
+      std::memcpy(out.ids.extend(id_bytes), &follower, id_bytes);
+      ++length;
     }
   }
 }

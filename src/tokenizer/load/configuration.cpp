@@ -1,7 +1,6 @@
 #include "tokenizer/load/configuration.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/concat.hpp"
@@ -16,12 +15,6 @@ std::string_view content_of(const SourceFile& file, JsonValue token, std::string
   const auto content = (token.is_object() ? token["content"] : token).text();
   if (!content) file.fail(concat(in_quotes(key), " must name a token"));
   return *content;
-}
-
-std::optional<std::uint64_t> parse_id(std::string_view text) {
-  std::uint64_t id = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(id) : std::nullopt;
 }
 
 }  // namespace
@@ -65,13 +58,18 @@ std::optional<bool> Configuration::flag(std::string_view key) const {
   return settings_->source.flag(settings_->document.root(), key, false);
 }
 
+std::string_view Configuration::class_name() const {
+  return settings_ ? settings_->source.text(settings_->document.root(), "tokenizer_class", "") : "";
+}
+
+bool Configuration::has_class(std::span<const std::string_view> known) const {
+  return std::ranges::find(known, class_name().substr(0, class_name().rfind("Tokenizer"))) != known.end();
+}
+
 void Configuration::require_class(std::span<const std::string_view> known) const {
-  if (!settings_) return;
-  const std::string_view name = settings_->source.text(settings_->document.root(), "tokenizer_class", "");
-  const std::string_view family = name.substr(0, name.rfind("Tokenizer"));
-  if (!name.empty() && std::ranges::find(known, family) == known.end()) {
-    settings_->source.refuse(concat("without a tokenizer.json, the tokenizer_class ", in_quotes(name)));
-  }
+  if (settings_ && !class_name().empty() && !has_class(known))
+    settings_->source.refuse(
+        concat("without a tokenizer.json, the tokenizer_class ", in_quotes(class_name())));
 }
 
 void Configuration::require_basic_tokenization() const {

@@ -28,6 +28,7 @@ class Configuration {
 
   /// A switch in tokenizer_config.json.
   std::optional<bool> flag(std::string_view key) const;
+  bool has_class(std::span<const std::string_view> known) const;
   /// Refuses a tokenizer class other than these, as it may split the same vocabulary's words in another way.
   void require_class(std::span<const std::string_view> known) const;
   /// Refuses the options of BertTokenizer that Hugging Face tokenizers does not have.
@@ -43,6 +44,7 @@ class Configuration {
     SourceFile source;
     JsonDocument document;
   };
+  std::string_view class_name() const;
   std::optional<JsonFile> open(const std::string& name) const;
 
   const TokenizerFiles& files_;

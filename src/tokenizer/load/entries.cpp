@@ -1,10 +1,13 @@
 #include "tokenizer/load/entries.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <utility>
 
 #include "base/concat.hpp"
 #include "tokenizer/stages/byte_alphabet.hpp"
+#include "tokenizer/stages/unigram.hpp"
 
 namespace tokenloom {
 namespace {
@@ -37,14 +40,40 @@ void read_vocabulary(const SourceFile& file, JsonValue object, Vocabulary& vocab
   });
 }
 
-void check_byte_tokens(const SourceFile& file, const Vocabulary& vocabulary) {
+std::optional<std::uint64_t> parse_id(std::string_view text) {
+  std::uint64_t id = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(id) : std::nullopt;
+}
+
+TokenId add_piece(const SourceFile& file, std::string_view piece, double score, Vocabulary& vocabulary) {
+  const TokenId id = checked_id(file, piece, vocabulary.size());
+  if (piece.size() > Unigram::max_piece_bytes)
+    file.fail(concat("piece ", id, " passes the limit of ", Unigram::max_piece_bytes, " bytes"), 0,
+              ErrorCode::limit);
+  if (piece.empty() || std::isnan(score) || std::abs(score) > Unigram::max_score)
+    file.fail(concat("piece ", id, " is empty or has no usable score"));
+  vocabulary.add(piece, id);
+  if (vocabulary.token_count() == id) file.fail(concat("the piece ", in_quotes(piece), " is there twice"));
+  return id;
+}
+
+std::optional<unsigned> find_byte_without_token(const Vocabulary& vocabulary) {
   for (unsigned byte = 0; byte <= 0xF4; ++byte) {
     std::string token;
     unicode::append(token, byte_spellings[byte]);
-    if (byte == 0xC0 || byte == 0xC1 || vocabulary.find(token)) continue;
-    file.fail(concat("the vocabulary has no token ", in_quotes(token), " for the byte 0x", to_hex(byte, 2),
-                     ", so it is damaged or not byte-level"));
+    if (byte != 0xC0 && byte != 0xC1 && !vocabulary.find(token)) return byte;
   }
+  return std::nullopt;
+}
+
+void check_byte_tokens(const SourceFile& file, const Vocabulary& vocabulary) {
+  const auto byte = find_byte_without_token(vocabulary);
+  if (!byte) return;
+  std::string token;
+  unicode::append(token, byte_spellings[*byte]);
+  file.fail(concat("the vocabulary has no token ", in_quotes(token), " for the byte 0x", to_hex(*byte, 2),
+                   ", so it is damaged or not byte-level"));
 }
 
 AddedToken read_added_token(const SourceFile& file, JsonValue object, std::optional<std::uint64_t> id) {
@@ -74,6 +103,12 @@ void add_tokens(const SourceFile& file, std::vector<AddedToken> tokens, Tokenize
     if (!known) add_entry(file, token.content, token.id, vocabulary);
     definition.added_tokens.push_back(std::move(token));
   }
+}
+
+void MergeReader::add_lines() {
+  file_.each_line([this](std::string_view line, std::uint64_t number) {
+    if (!line.empty() && !line.starts_with("#version")) add(line, number);
+  });
 }
 
 void MergeReader::add(std::string_view pair, std::uint64_t line) {

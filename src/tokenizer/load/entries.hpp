@@ -19,7 +19,13 @@ void read_vocabulary(const SourceFile& file, JsonValue object, Vocabulary& vocab
 /// Throws unless `id` is one that `token` may have.
 TokenId checked_id(const SourceFile& file, std::string_view token, std::optional<std::uint64_t> id,
                    std::uint64_t line = 0);
-/// Throws unless every byte that UTF-8 uses has a token.
+/// Empty unless all of `text` is a whole number.
+std::optional<std::uint64_t> parse_id(std::string_view text);
+/// Gives a scored piece the next id. Throws if it is there already, or unfit for a model.
+TokenId add_piece(const SourceFile& file, std::string_view piece, double score, Vocabulary& vocabulary);
+/// Only the bytes that UTF-8 uses count.
+std::optional<unsigned> find_byte_without_token(const Vocabulary& vocabulary);
+/// Throws if there is such a byte.
 void check_byte_tokens(const SourceFile& file, const Vocabulary& vocabulary);
 
 /// Reads an object with "content" and the matching rules.
@@ -34,6 +40,8 @@ class MergeReader {
     merges_.reserve(vocabulary.token_count());
   }
 
+  /// Reads the file as a merges.txt.
+  void add_lines();
   /// Two tokens with a space between them.
   void add(std::string_view pair, std::uint64_t line);
   void add(std::string_view left, std::string_view right, std::uint64_t line);

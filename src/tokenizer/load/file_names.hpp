@@ -14,6 +14,18 @@ inline constexpr const char* special_tokens_name = "special_tokens_map.json";
 inline constexpr const char* added_tokens_name = "added_tokens.json";
 inline constexpr const char* model_config_name = "config.json";
 
+/// In a folder, the first of these that exists is used.
+inline constexpr const char* main_file_names[] = {
+    tokenizer_json_name, vocab_txt_name, vocab_json_name,           "dict.txt",
+    "tokenizer.model",   "spiece.model", "sentencepiece.bpe.model", "sentencepiece.model"};
+/// What may cut text for a fairseq dictionary, best first.
+inline constexpr const char* fairseq_partner_names[] = {
+    "sentencepiece.bpe.model", "sentencepiece.model", "spm.model", "spiece.model", "vocab.bpe", merges_name};
+
+inline bool is_fairseq_name(std::string_view name) {
+  return name.ends_with("dict.txt") || (name.starts_with("dict.") && name.ends_with(".txt"));
+}
+
 inline bool is_merges_name(std::string_view name) {
   return name.ends_with(merges_name) || name.ends_with(".bpe");
 }

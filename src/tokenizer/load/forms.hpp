@@ -15,11 +15,9 @@ struct Loading {
   const Configuration& configuration;
   TokenizerDefinition& definition;
 
-  /// `defaults` are what the main file implies. Flags and configuration files come before them.
-  Roles find_roles(PerRole<std::string> defaults = {}) const {
-    configuration.read_roles(defaults);
-    return assign_roles(definition, options.role_tokens, defaults);
-  }
+  /// `defaults` are what the main file implies. Flags and configuration files come before them. It first adds
+  /// the tokens of --special-token, so the vocabulary must be complete but for those.
+  Roles find_roles(PerRole<std::string> defaults = {}) const;
 
   /// The plain forms have no template, but all models with these two tokens put them around a text.
   void use_usual_template(const Roles& roles) const {
@@ -37,5 +35,16 @@ Roles read_tokenizer_json(const SourceFile& file, JsonValue root, const Loading&
 Roles read_vocab_json(const SourceFile& file, JsonValue root, const SourceFile& merges,
                       const Loading& loading);
 Roles read_vocab_txt(const SourceFile& file, const Loading& loading);
+Roles read_gluonnlp(const SourceFile& file, JsonValue root, const Loading& loading);
+Roles read_tiktoken(const SourceFile& file, const Loading& loading);
+/// `chosen`: the user named this file, not its folder.
+Roles read_sentencepiece(const SourceFile& file, bool chosen, const Loading& loading);
+Roles read_fairseq(const TokenizerFiles& files, const SourceFile& file, const Loading& loading);
+
+/// The symbols that a fairseq dictionary does not list.
+inline constexpr TokenId fairseq_implied_count = 4;
+/// Reads a model's stages. Under a `dictionary` its pieces go to the inner vocabulary.
+void read_sentencepiece_model(const SourceFile& file, TokenizerDefinition& definition,
+                              const Vocabulary* dictionary);
 
 }  // namespace tokenloom

@@ -12,29 +12,31 @@ namespace {
 
 std::string main_file_name(const TokenizerFiles& files) {
   if (!files.chosen.empty()) return is_merges_name(files.chosen) ? partner_name(files.chosen) : files.chosen;
-  for (const char* name : {tokenizer_json_name, vocab_txt_name, vocab_json_name}) {
+  for (const char* name : main_file_names) {
     if (files.contents.contains(name)) return name;
   }
-  throw Error(ErrorCode::not_found, "found no tokenizer.json, vocab.txt, or vocab.json with merges.txt",
+  throw Error(ErrorCode::not_found,
+              "found no tokenizer.json, vocab.txt, vocab.json with merges.txt, dict.txt or SentencePiece "
+              "model; name a file of any other name itself",
               {files.folder});
 }
 
-SourceFile require(const TokenizerFiles& files, const std::string& name) {
-  if (auto file = SourceFile::open(files, name)) return std::move(*file);
+SourceFile require(const TokenizerFiles& files, const std::string& name,
+                   SourceFile::Content content = SourceFile::utf8) {
+  if (auto file = SourceFile::open(files, name, content)) return std::move(*file);
   throw Error(ErrorCode::not_found, concat("the tokenizer's file ", name, " is missing"), {files.folder});
 }
 
-/// Some of these would otherwise pass for a vocab.txt.
-void refuse_other_formats(const std::string& name) {
-  static constexpr std::pair<std::string_view, std::string_view> formats[] = {
-      {".model", "SentencePiece"},
-      {".tiktoken", "tiktoken"},
-      {"dict.txt", "fairseq"},
-      {".vocab", "GluonNLP or SentencePiece"}};
-  for (const auto& [ending, format] : formats) {
-    if (name.ends_with(ending))
-      throw Error(ErrorCode::unsupported, concat(format, " files are not supported"), {name});
-  }
+/// Its first field is a piece, with a text and then a score, whose tag is a control character.
+bool is_sentencepiece(const std::string& name, std::string_view bytes) {
+  const bool starts_well = bytes.size() > 2 && bytes[0] == '\n' && bytes[2] == '\n';
+  return name.ends_with(".model") ||
+         (starts_well && bytes.substr(0, 64).find('\x15') != std::string_view::npos);
+}
+
+/// Llama 3 has such a file as its tokenizer.model. The first rank goes to "!" or to NUL.
+bool is_tiktoken(const std::string& name, std::string_view text) {
+  return name.ends_with(".tiktoken") || text.starts_with("IQ== 0") || text.starts_with("AA== 0");
 }
 
 bool is_json(const std::string& name, std::string_view text) {
@@ -43,15 +45,24 @@ bool is_json(const std::string& name, std::string_view text) {
   return start != std::string_view::npos && text[start] == '{';
 }
 
-Roles read_any_form(const TokenizerFiles& files, const Loading& loading) {
-  const std::string name = main_file_name(files);
-  refuse_other_formats(name);
+Roles read_any_form(const TokenizerFiles& files, const std::string& name, const Loading& loading) {
+  const SourceFile bytes = require(files, name, SourceFile::binary);
+  if (is_tiktoken(name, bytes.text())) return read_tiktoken(require(files, name), loading);
+  if (!loading.options.split_pattern.empty())
+    throw Error(ErrorCode::bad_option, "--split-pattern is for .tiktoken files; this tokenizer has its own");
+  if (is_sentencepiece(name, bytes.text())) return read_sentencepiece(bytes, !files.chosen.empty(), loading);
   const SourceFile file = require(files, name);
-  if (!is_json(name, file.text())) return read_vocab_txt(file, loading);
+  if (is_fairseq_name(name)) return read_fairseq(files, file, loading);
+  if (!is_json(name, file.text())) {
+    if (name.ends_with(".vocab") && file.text().find('\t') != std::string_view::npos)
+      file.fail("this is SentencePiece's list of pieces; name the .model file that goes with it");
+    return read_vocab_txt(file, loading);
+  }
   const JsonDocument document = file.parse_object();
   // In a vocab.json "model" may be a token.
   if (document.root()["model"].is_object()) return read_tokenizer_json(file, document.root(), loading);
   if (name == tokenizer_json_name) file.fail("there is no \"model\" object");
+  if (document.root()["token_to_idx"].is_object()) return read_gluonnlp(file, document.root(), loading);
   const std::string merges = is_merges_name(files.chosen) ? files.chosen : partner_name(name);
   return read_vocab_json(file, document.root(), require(files, merges), loading);
 }
@@ -62,7 +73,7 @@ void mark_special_tokens(const Roles& roles, const Loading& loading) {
   for (AddedToken& token : definition.added_tokens) tokens[token.id] = std::move(token);
   const auto mark = [&](TokenId id) {
     // An undeclared token gets the rules that it has in BERT's and RoBERTa's tokenizer.json.
-    const bool byte_level = !definition.continuation_prefix;
+    const bool byte_level = definition.spelling == Spelling::bytes;
     const AddedToken usual{.content = std::string(definition.vocabulary[id]),
                            .id = id,
                            .lstrip = byte_level && id == roles[Role::mask].id,
@@ -81,12 +92,37 @@ void mark_special_tokens(const Roles& roles, const Loading& loading) {
 
 }  // namespace
 
+Roles Loading::find_roles(PerRole<std::string> defaults) const {
+  Vocabulary& vocabulary = definition.vocabulary;
+  for (const std::string& token : options.special_tokens) {
+    if (token.empty() || unicode::find_invalid_utf8(token) != std::string_view::npos)
+      throw Error(ErrorCode::bad_option, "--special-token must be UTF-8 text");
+    const TokenId id = vocabulary.find(token).value_or(vocabulary.size());
+    if (id >= max_vocabulary_size)
+      throw Error(ErrorCode::limit, "--special-token makes the vocabulary too large");
+    if (id == vocabulary.size()) vocabulary.add(token, id);
+    definition.added_tokens.push_back({token, id, true});
+  }
+  configuration.read_roles(defaults);
+  return assign_roles(definition, options.role_tokens, defaults);
+}
+
 Roles load_definition(const TokenizerFiles& files, const TokenizerOptions& options,
                       TokenizerDefinition& definition) {
   const Configuration configuration(files);
   const Loading loading{options, configuration, definition};
-  Roles roles = read_any_form(files, loading);
-  const bool lowercases = definition.normalizer && definition.normalizer->lowercase;
+  const std::string name = main_file_name(files);
+  Roles roles;
+  try {
+    roles = read_any_form(files, name, loading);
+  } catch (const Error& error) {
+    // The stages know no files.
+    if (!error.position().file.empty() || error.code() == ErrorCode::bad_option ||
+        error.code() == ErrorCode::not_found)
+      throw;
+    throw Error(error.code(), error.cause(), {require(files, name, SourceFile::binary).path()});
+  }
+  const bool lowercases = definition.normalizer.lowercases();
   if (options.lowercase.value_or(lowercases) != lowercases) {
     throw Error(ErrorCode::bad_option,
                 concat(lowercases ? "--no-lowercase" : "--lowercase", " contradicts this tokenizer, which ",

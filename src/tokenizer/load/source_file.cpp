@@ -9,14 +9,16 @@
 
 namespace tokenloom {
 
-std::optional<SourceFile> SourceFile::open(const TokenizerFiles& files, const std::string& name) {
+std::optional<SourceFile> SourceFile::open(const TokenizerFiles& files, const std::string& name,
+                                           Content content) {
   const auto found = files.contents.find(name);
   if (found == files.contents.end()) return std::nullopt;
   const bool needs_slash = !files.folder.empty() && !files.folder.ends_with('/');
-  return SourceFile(concat(files.folder, needs_slash ? "/" : "", name), found->second);
+  return SourceFile(concat(files.folder, needs_slash ? "/" : "", name), found->second, content);
 }
 
-SourceFile::SourceFile(std::string path, std::string_view text) : path_(std::move(path)), text_(text) {
+SourceFile::SourceFile(std::string path, std::string_view text, Content content)
+    : path_(std::move(path)), text_(text) {
   if (text_.size() > max_tokenizer_file_bytes) {
     fail(concat("the file passes the limit of ", max_tokenizer_file_bytes >> 20, " MiB"), 0,
          ErrorCode::limit);
@@ -26,6 +28,7 @@ SourceFile::SourceFile(std::string path, std::string_view text) : path_(std::mov
   if (text_.starts_with("version https://git-lfs")) {
     fail("this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`");
   }
+  if (content == binary) return;
   const bool half_zeros =
       text_.size() >= 4 && ((text_[0] == 0 && text_[2] == 0) || (text_[1] == 0 && text_[3] == 0));
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") || half_zeros) {

@@ -11,12 +11,17 @@
 
 namespace tokenloom {
 
-/// One of a tokenizer's files: valid UTF-8 without a byte-order mark. It borrows from the TokenizerFiles.
+/// One of a tokenizer's files. Text is valid UTF-8 without a byte-order mark. It borrows from the
+/// TokenizerFiles.
 class SourceFile {
  public:
-  /// Empty if there is no such file. Throws if it is not text.
-  static std::optional<SourceFile> open(const TokenizerFiles& files, const std::string& name);
+  enum Content : std::uint8_t { utf8, binary };
 
+  /// Empty if there is no such file. Throws if it should be text and is not.
+  static std::optional<SourceFile> open(const TokenizerFiles& files, const std::string& name,
+                                        Content content = utf8);
+
+  const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
   /// Throws unless it is a JSON object.
   JsonDocument parse_object() const;
@@ -45,7 +50,7 @@ class SourceFile {
   std::string_view text(JsonValue object, std::string_view key, std::string_view fallback) const;
 
  private:
-  SourceFile(std::string path, std::string_view text);
+  SourceFile(std::string path, std::string_view text, Content content);
 
   std::string path_;
   std::string_view text_;

@@ -46,14 +46,13 @@ Roles read_vocab_json(const SourceFile& file, JsonValue root, const SourceFile& 
   read_vocabulary(file, root, definition.vocabulary);
   check_byte_tokens(file, definition.vocabulary);
   MergeReader reader(merges, definition.vocabulary);
-  merges.each_line([&](std::string_view line, std::uint64_t number) {
-    if (!line.empty() && !line.starts_with("#version")) reader.add(line, number);
-  });
+  reader.add_lines();
 
-  definition.add_prefix_space = loading.configuration.flag("add_prefix_space").value_or(false);
-  definition.pattern = SplitPattern::gpt2;
+  if (loading.configuration.flag("add_prefix_space").value_or(false))
+    definition.pre_tokenizer.push_back({PreTokenizerStep::Kind::prefix_space});
+  definition.pre_tokenizer.push_back({PreTokenizerStep::Kind::pattern, SplitPattern::gpt2});
   definition.model = std::make_unique<BytePairModel>(definition.vocabulary, reader.merges());
-  definition.decoder.kind = Decoder::Kind::byte_level;
+  definition.decoder.steps = {{DecoderStep::Kind::byte_level}};
   loading.configuration.read_added_tokens(definition);
   Roles roles = loading.find_roles();
   check_merges_are_complete(merges, reader.merges(), definition, roles);

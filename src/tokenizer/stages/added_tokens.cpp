@@ -41,12 +41,15 @@ AddedTokenMatcher::AddedTokenMatcher(std::vector<AddedToken> tokens, bool allow_
   if (!allow_special && std::ranges::all_of(tokens, &AddedToken::special)) return;
   tokens_ = std::move(tokens);
   std::ranges::stable_sort(tokens_, {}, &AddedToken::content);
-  for (const AddedToken& token : tokens_) first_bytes_[static_cast<unsigned char>(token.content[0])] = true;
+  for (const AddedToken& token : tokens_) {
+    first_bytes_[static_cast<unsigned char>(token.content[0])] = true;
+    filter_.add(token.content);
+  }
 }
 
 /// The sorted list serves as a trie: the tokens that share a prefix are a range, with the prefix itself
 /// first.
-const AddedToken* AddedTokenMatcher::longest_at_front(std::string_view text) const {
+const AddedToken* AddedTokenMatcher::search(std::string_view text) const {
   const AddedToken* longest = nullptr;
   std::span<const AddedToken> range = tokens_;
   for (std::size_t depth = 0; depth < text.size() && !range.empty(); ++depth) {
@@ -59,13 +62,20 @@ const AddedToken* AddedTokenMatcher::longest_at_front(std::string_view text) con
   return longest;
 }
 
+bool AddedTokenMatcher::occurs_in(std::string_view text) const {
+  if (empty()) return false;
+  for (std::size_t offset = 0; (offset = filter_.find(text, offset)) < text.size(); ++offset) {
+    if (longest_at_front(text.substr(offset)) != nullptr) return true;
+  }
+  return false;
+}
+
 void AddedTokenMatcher::find(std::string_view text, std::vector<Match>& matches) const {
   matches.clear();
   if (empty()) return;
   std::size_t taken = 0;
-  for (std::size_t offset = 0; offset < text.size();) {
-    const bool possible = first_bytes_[static_cast<unsigned char>(text[offset])];
-    const AddedToken* token = possible ? longest_at_front(text.substr(offset)) : nullptr;
+  for (std::size_t offset = 0; (offset = filter_.find(text, offset)) < text.size();) {
+    const AddedToken* token = longest_at_front(text.substr(offset));
     if (token == nullptr) {
       ++offset;
       continue;

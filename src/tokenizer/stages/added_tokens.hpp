@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tokenizer/stages/pair_filter.hpp"
 #include "tokenizer/vocabulary.hpp"
 
 namespace tokenloom {
@@ -39,12 +40,22 @@ class AddedTokenMatcher {
   bool empty() const { return tokens_.empty(); }
   /// Replaces `matches` with those in `text`, in order.
   void find(std::string_view text, std::vector<Match>& matches) const;
+  /// Whether `text` holds the content of any token, whatever its rules.
+  bool occurs_in(std::string_view text) const;
+
+  bool may_start_with(char byte) const { return first_bytes_[static_cast<unsigned char>(byte)]; }
+  /// `text` is not empty.
+  const AddedToken* longest_at_front(std::string_view text) const {
+    return may_start_with(text[0]) ? search(text) : nullptr;
+  }
+  const std::vector<AddedToken>& tokens() const { return tokens_; }
 
  private:
-  const AddedToken* longest_at_front(std::string_view text) const;
+  const AddedToken* search(std::string_view text) const;
 
   std::vector<AddedToken> tokens_;  ///< Sorted by content.
   std::array<bool, 256> first_bytes_{};
+  PairFilter filter_;
   bool allow_special_ = false;
 };
 

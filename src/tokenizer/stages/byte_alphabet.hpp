@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/buffer.hpp"
 #include "unicode/utf8.hpp"
 
 namespace tokenloom {
@@ -21,6 +22,12 @@ inline constexpr std::array<char32_t, 256> byte_spellings = [] {
   }
   return spellings;
 }();
+
+inline void append_spelling(Bytes& out, std::string_view bytes) {
+  char* end = out.room(bytes.size() * 2);
+  for (const char byte : bytes) end = unicode::encode(byte_spellings[static_cast<std::uint8_t>(byte)], end);
+  out.set_end(end);
+}
 
 /// The byte that a character spells, or -1.
 inline int spelled_byte(char32_t code_point) {

@@ -4,16 +4,42 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "tokenizer/stages/text_pattern.hpp"
 
 namespace tokenloom {
 
-/// Joins tokens into text, as the Hugging Face decoder of the same name does.
-struct Decoder {
-  enum class Kind : std::uint8_t { spaces, byte_level, wordpiece };
+/// Turns a list of tokens into another. Those above `sentencepiece` are Hugging Face's decoders of the same
+/// names.
+struct DecoderStep {
+  enum class Kind : std::uint8_t {
+    byte_level,
+    wordpiece,  ///< `text` is the continuation prefix. With `flag`, drops the space before punctuation and
+                ///< the like.
+    metaspace,  ///< `text` is the mark. With `flag`, the first token's marks are dropped.
+    replace,    ///< `pattern` by `text`.
+    byte_fallback,
+    fuse,
+    strip,          ///< Up to `start` and `stop` times the character `text`, from the two ends.
+    sentencepiece,  ///< `pattern` is the unknown piece and `text` its stand-in. Drops `start` leading marks.
+    trim,           ///< As Python's `str.strip`.
+    spaces,         ///< Between tokens, which is what Hugging Face does without a decoder.
+  };
 
-  Kind kind = Kind::spaces;
-  std::string continuation_prefix = "##";  ///< WordPiece only, as is `cleanup`.
-  bool cleanup = true;                     ///< Drops the space before punctuation and English contractions.
+  Kind kind;
+  std::string text{};
+  bool flag = true;
+  TextPattern pattern{};
+  std::uint64_t start = 0;
+  std::uint64_t stop = 0;
+};
+
+/// Joins tokens into text.
+struct Decoder {
+  std::vector<DecoderStep> steps;  ///< At least one.
+  /// fairseq leaves out <s> and </s>, and decodes apart what two </s> separate. Each such part gets a line.
+  bool has_fairseq_parts = false;
 
   /// Appends valid UTF-8.
   void decode(std::span<const std::string_view> tokens, std::string& text) const;

@@ -129,19 +129,17 @@ TEST(Load, RefusesByNameWhatItDoesNotImplement) {
     return edited(small_bpe_json(), "tokenizer.json", from, to);
   };
   const std::pair<TokenizerFiles, std::string> cases[] = {
-      {bpe_with("\"BPE\"", "\"Unigram\""), "Unigram"},
-      {bpe_with("null", R"({"type": "Sequence", "normalizers": [{"type": "NFC"}]})"), "NFC"},
-      {bpe_with("ByteLevel", "Metaspace"), "Metaspace"},
-      {bpe_with("false", R"(false, "use_regex": false)"), "use_regex"},
+      {bpe_with("\"BPE\"", "\"WordLevel\""), "WordLevel"},
+      {bpe_with("null", R"({"type": "Sequence", "normalizers": [{"type": "Nmt"}]})"), "Nmt"},
+      {bpe_with("ByteLevel", "UnicodeScripts"), "UnicodeScripts"},
+      {bpe_with("null", R"({"type": "Replace", "pattern": {"Regex": "[a[b]]"}, "content": ""})"), "nests"},
       {bpe_with(R"("ByteLevel"})", R"("CTC"})"), "CTC"},
-      {bpe_with(R"("post_processor": null)", R"("post_processor": {"type": "Sequence"})"), "post-processor"},
+      {bpe_with(R"("post_processor": null)", R"("post_processor": {"type": "Novel"})"), "Novel"},
       {bpe_with("\"BPE\"", R"("BPE", "dropout": 0.1)"), "dropout"},
-      {bpe_with("\"BPE\"", R"("BPE", "ignore_merges": true)"), "ignore_merges"},
       {bpe_with("\"BPE\"", R"("BPE", "end_of_word_suffix": "</w>")"), "end_of_word_suffix"},
       {with(vocab_json({}, "\n"), "tokenizer_config.json", R"({"tokenizer_class": "Qwen2Tokenizer"})"),
        "Qwen2"},
       {with(vocab_txt("[UNK]"), "tokenizer_config.json", R"({"never_split": ["a"]})"), "never_split"},
-      {{.chosen = "spiece.model"}, "SentencePiece"},
   };
   for (const auto& [files, part] : cases) {
     EXPECT_THAT(load_failure(files), testing::AllOf(StartsWith("unsupported"), HasSubstr(part)));

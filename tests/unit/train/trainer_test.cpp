@@ -10,7 +10,7 @@
 #include "base/simd.hpp"
 #include "support/errors.hpp"
 #include "tokenizer/stages/byte_alphabet.hpp"
-#include "tokenizer/stages/pre_tokenizer.hpp"
+#include "tokenizer/stages/split_pattern.hpp"
 
 namespace tokenloom {
 namespace {

@@ -1,4 +1,5 @@
 #include <memory>
+#include <utility>
 
 #include "base/concat.hpp"
 #include "tokenizer/load/entries.hpp"
@@ -49,7 +50,8 @@ void choose_normalizer(const Loading& loading) {
     definition.casing_source =
         lowercase ? "the vocabulary has no cased words" : "the vocabulary has cased words";
   }
-  definition.normalizer = {
+  definition.normalizer.steps = {{NormalizerStep::Kind::bert}};
+  definition.normalizer.steps[0].bert = {
       .handle_chinese_chars = loading.configuration.flag("tokenize_chinese_chars").value_or(true),
       .strip_accents = loading.configuration.flag("strip_accents").value_or(lowercase),
       .lowercase = lowercase};
@@ -66,37 +68,75 @@ void check_size(const SourceFile& file, const Loading& loading) {
             file.line_count());
 }
 
-}  // namespace
-
-Roles read_vocab_txt(const SourceFile& file, const Loading& loading) {
+/// Makes BERT's tokenizer of the tokens that have been read.
+Roles finish_as_bert(const SourceFile& file, const Loading& loading, PerRole<std::string> default_roles) {
   TokenizerDefinition& definition = loading.definition;
   loading.configuration.require_class(bert_like_classes);
   loading.configuration.require_basic_tokenization();
-  definition.vocabulary.reserve(
-      static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
-  file.each_line([&](std::string_view line, std::uint64_t number) {
-    definition.vocabulary.add(without_trailing_whitespace(line), checked_id(file, line, number - 1, number));
-  });
-
   const std::uint32_t piece_count = definition.vocabulary.size();
   choose_normalizer(loading);
   loading.configuration.read_added_tokens(definition);
 
-  Roles roles = loading.find_roles();
+  Roles roles = loading.find_roles(std::move(default_roles));
   const RoleHolder& unknown = roles[Role::unk];
   if (!unknown.id) {
     file.fail(concat(unknown.problem,
                      "; the file may be truncated or no WordPiece vocabulary, or else name the token "
                      "with --unk-token"));
   }
-  check_size(file, loading);
   const WordPiece::Rules rules{.unknown = *unknown.id};
-  definition.pattern = SplitPattern::bert;
+  definition.pre_tokenizer = {{PreTokenizerStep::Kind::pattern, SplitPattern::bert}};
+  definition.spelling = Spelling::wordpiece;
   definition.continuation_prefix = rules.continuation_prefix;
   definition.model = std::make_unique<WordPiece>(definition.vocabulary, piece_count, rules);
-  definition.decoder.kind = Decoder::Kind::wordpiece;
+  definition.decoder.steps = {{DecoderStep::Kind::wordpiece, rules.continuation_prefix}};
   loading.use_usual_template(roles);
   return roles;
+}
+
+/// Newer GluonNLP files keep the roles in an object of their own.
+PerRole<std::string> gluonnlp_roles(const SourceFile& file, JsonValue root) {
+  PerRole<std::string> roles;
+  for (const Role role : all_roles) {
+    const std::string key = concat(role == Role::pad   ? "padding"
+                                   : role == Role::unk ? "unknown"
+                                                       : name_of(role),
+                                   "_token");
+    roles[role] = file.text(root["identifiers_to_tokens"], key, file.text(root, key, ""));
+  }
+  return roles;
+}
+
+}  // namespace
+
+Roles read_vocab_txt(const SourceFile& file, const Loading& loading) {
+  TokenizerDefinition& definition = loading.definition;
+  definition.vocabulary.reserve(
+      static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
+  file.each_line([&](std::string_view line, std::uint64_t number) {
+    definition.vocabulary.add(without_trailing_whitespace(line), checked_id(file, line, number - 1, number));
+  });
+
+  Roles roles = finish_as_bert(file, loading, {});
+  check_size(file, loading);
+  return roles;
+}
+
+Roles read_gluonnlp(const SourceFile& file, JsonValue root, const Loading& loading) {
+  TokenizerDefinition& definition = loading.definition;
+  Vocabulary& vocabulary = definition.vocabulary;
+  read_vocabulary(file, root["token_to_idx"], vocabulary);
+  // The file does not say how words are cut. GluonNLP also saves whole words and SentencePiece pieces this
+  // way.
+  bool has_continuations = false;
+  for (TokenId id = 0; id < vocabulary.size(); ++id)
+    has_continuations |= vocabulary.has(id) && vocabulary[id].size() > 2 && vocabulary[id].starts_with("##");
+  if (!has_continuations) file.refuse("a GluonNLP vocabulary that is not one of WordPieces");
+  root["reserved_tokens"].each_element([&](JsonValue token) {
+    if (const auto id = vocabulary.find(token.text().value_or("")))
+      definition.added_tokens.push_back({std::string(vocabulary[*id]), *id, true});
+  });
+  return finish_as_bert(file, loading, gluonnlp_roles(file, root));
 }
 
 }  // namespace tokenloom

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tokenizer/definition.hpp"
+#include "tokenizer/engine/scanner.hpp"
+
+namespace tokenloom {
+
+/// How a tokenizer's steps are shared out. Those that run early see whole texts, in the Segmenter. The others
+/// see only the chunks that miss the cache. The default is right for every tokenizer: all runs early, and a
+/// chunk is a word.
+struct EncodingPlan {
+  /// Which segments get a space in front, unless they start with one.
+  enum class Prefix : std::uint8_t { none, all, all_unmarked, first_unmarked };
+
+  bool normalizes_early = true;
+  bool splits_early = true;
+  bool tracks_origins = false;
+  Prefix prefix = Prefix::none;
+
+  CutRule cuts = CutRule::none;
+  PreTokenizer late_steps{};  ///< If there are none, `pattern` splits chunks.
+  SplitPattern pattern = SplitPattern::whole;
+};
+
+/// The plan that leaves the most to the cache, among those that provably give the same ids.
+EncodingPlan plan_encoding(const TokenizerDefinition& definition, bool allow_special);
+
+}  // namespace tokenloom

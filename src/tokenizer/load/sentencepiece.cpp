@@ -1,0 +1,254 @@
+// A .model file is a protocol buffer. The field numbers are those of SentencePiece's
+// sentencepiece_model.proto.
+
+#include <protozero/pbf_reader.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "base/concat.hpp"
+#include "tokenizer/load/entries.hpp"
+#include "tokenizer/load/forms.hpp"
+#include "tokenizer/stages/character_bpe.hpp"
+#include "tokenizer/stages/unigram.hpp"
+
+namespace tokenloom {
+namespace {
+
+/// These use the model's ids as they are, on text as it is.
+constexpr std::string_view plain_classes[] = {"Llama", "CodeLlama", "Gemma", "T5", "MT5"};
+
+enum class PieceType : std::uint8_t { normal = 1, unknown, control, user_defined, unused, byte };
+
+struct Piece {
+  std::string_view text{};
+  float score = 0;
+  PieceType type = PieceType::normal;
+};
+
+/// What matters in a file. It borrows from it.
+struct ModelFile {
+  Buffer<Piece> pieces;
+  std::uint64_t model_type = 1;
+  bool whitespace_as_suffix = false;
+  bool byte_fallback = false;
+  std::string_view unknown_surface = " \u2047 ";
+  std::optional<std::string_view> character_map;  ///< Empty if the normalizer, which comes last, is missing.
+  bool adds_prefix = true;
+  bool collapses_spaces = true;
+  bool escapes_spaces = true;
+  bool denormalizes = false;
+};
+
+constexpr std::uint32_t number(std::uint32_t tag) {
+  return protozero::tag_and_type(tag, protozero::pbf_wire_type::varint);
+}
+constexpr std::uint32_t bytes(std::uint32_t tag) {
+  return protozero::tag_and_type(tag, protozero::pbf_wire_type::length_delimited);
+}
+
+/// A field that has been read, whatever its type.
+struct Field {
+  std::uint32_t key;
+  std::uint64_t value = 0;
+  std::string_view text{};
+};
+
+std::optional<Field> next_field(protozero::pbf_reader& reader) {
+  if (!reader.next()) return std::nullopt;
+  Field field{reader.tag_and_type()};
+  if (reader.wire_type() == protozero::pbf_wire_type::varint) {
+    field.value = reader.get_uint64();
+  } else if (reader.wire_type() == protozero::pbf_wire_type::fixed32) {
+    field.value = reader.get_fixed32();
+  } else if (reader.wire_type() == protozero::pbf_wire_type::length_delimited) {
+    const protozero::data_view view = reader.get_view();
+    field.text = {view.data(), view.size()};
+  } else {
+    reader.skip();
+  }
+  return field;
+}
+
+template <typename Visit>
+void each_field(std::string_view message, const Visit& visit) {
+  protozero::pbf_reader reader(message.data(), message.size());
+  while (const auto field = next_field(reader)) visit(*field);
+}
+
+Piece parse_piece(std::string_view message) {
+  Piece piece;
+  each_field(message, [&](const Field& field) {
+    if (field.key == bytes(1)) piece.text = field.text;
+    if (field.key == protozero::tag_and_type(2, protozero::pbf_wire_type::fixed32))
+      piece.score = std::bit_cast<float>(static_cast<std::uint32_t>(field.value));
+    if (field.key == number(3) && field.value - 1 < 6) piece.type = static_cast<PieceType>(field.value);
+  });
+  return piece;
+}
+
+ModelFile parse(const SourceFile& file) try {
+  ModelFile model;
+  each_field(file.text(), [&](const Field& part) {
+    if (part.key == bytes(1)) {
+      checked_id(file, "a piece", model.pieces.size());
+      return model.pieces.push_back(parse_piece(part.text));
+    }
+    if (part.key == bytes(3) && !model.character_map) model.character_map = "";
+    if (part.key != bytes(2) && part.key != bytes(3) && part.key != bytes(5)) return;
+    each_field(part.text, [&](const Field& field) {
+      const auto is = [&](std::uint32_t message, std::uint32_t key) {
+        return part.key == bytes(message) && field.key == key;
+      };
+      if (is(2, number(3))) model.model_type = field.value;
+      if (is(2, number(24))) model.whitespace_as_suffix = field.value != 0;
+      if (is(2, number(35))) model.byte_fallback = field.value != 0;
+      if (is(2, bytes(44))) model.unknown_surface = field.text;
+      if (is(3, bytes(2))) model.character_map = field.text;
+      if (is(3, number(3))) model.adds_prefix = field.value != 0;
+      if (is(3, number(4))) model.collapses_spaces = field.value != 0;
+      if (is(3, number(5))) model.escapes_spaces = field.value != 0;
+      if (is(5, bytes(2))) model.denormalizes = !field.text.empty();
+    });
+  });
+  return model;
+} catch (const protozero::exception&) {
+  file.fail("the file is truncated, or no SentencePiece model");
+}
+
+void check_settings(const SourceFile& file, const ModelFile& model) {
+  if (!model.character_map) file.fail("there are no normalizer settings; the file looks truncated");
+  if (model.model_type != 1 && model.model_type != 2)
+    file.refuse("a SentencePiece model of words or characters");
+  if (model.whitespace_as_suffix) file.refuse("treat_whitespace_as_suffix");
+  if (!model.escapes_spaces) file.refuse("turning off escape_whitespaces");
+  if (model.denormalizes) file.refuse("a denormalizer");
+  if (model.unknown_surface.size() > 64 ||
+      unicode::find_invalid_utf8(model.unknown_surface) != std::string_view::npos)
+    file.fail("unk_surface is damaged");
+}
+
+/// Adds the pieces to `vocabulary`, and returns the user-defined ones.
+std::vector<AddedToken> add_pieces(const SourceFile& file, const ModelFile& model, Vocabulary& vocabulary,
+                                   UnknownRules& unknown) {
+  std::vector<AddedToken> user_defined;
+  vocabulary.reserve(model.pieces.size());
+  for (const Piece& piece : model.pieces) {
+    if (unicode::find_invalid_utf8(piece.text) != std::string_view::npos)
+      file.fail(concat("piece ", vocabulary.size(), " is not UTF-8"));
+    const TokenId id = add_piece(file, piece.text, piece.score, vocabulary);
+    if (piece.type == PieceType::user_defined) user_defined.push_back({std::string(piece.text), id});
+    if (piece.type == PieceType::unused && model.model_type == 2) file.refuse("BPE with unused pieces");
+    if (piece.type == PieceType::unknown && std::exchange(unknown.id, id) != no_token)
+      file.fail("there are two unknown pieces");
+  }
+  if (unknown.id == no_token) file.fail("there is no unknown piece");
+  if (model.byte_fallback) unknown.byte_ids = find_fallback_tokens(vocabulary);
+  for (const TokenId id : unknown.byte_ids) {
+    if (id == no_token || model.pieces[id].type != PieceType::byte)
+      file.fail("byte fallback lacks some byte pieces");
+  }
+  return user_defined;
+}
+
+std::unique_ptr<Unigram> make_unigram(const ModelFile& model, const Vocabulary& vocabulary,
+                                      UnknownRules unknown) {
+  auto lowest = static_cast<float>(Unigram::max_score);
+  float highest = std::numeric_limits<float>::min();  // As there: above zero.
+  for (const Piece& piece : model.pieces) {
+    if (piece.type != PieceType::normal) continue;
+    lowest = std::min(lowest, piece.score);
+    highest = std::max(highest, piece.score);
+  }
+  Buffer<Unigram::Piece> pieces;
+  for (TokenId id = 0; id < model.pieces.size(); ++id) {
+    const Piece& piece = model.pieces[id];
+    if (piece.type == PieceType::normal) pieces.push_back({id, false, piece.score});
+    if (piece.type == PieceType::user_defined)
+      pieces.push_back({id, true, (static_cast<float>(piece.text.size()) * highest) - 0.1});
+  }
+  return std::make_unique<Unigram>(vocabulary, pieces,
+                                   Unigram::Rules{std::move(unknown), lowest - 10.0F, true});
+}
+
+}  // namespace
+
+void read_sentencepiece_model(const SourceFile& file, TokenizerDefinition& definition,
+                              const Vocabulary* dictionary) {
+  const ModelFile model = parse(file);
+  check_settings(file, model);
+  Vocabulary& vocabulary = dictionary != nullptr ? definition.inner_vocabulary : definition.vocabulary;
+  UnknownRules unknown;
+  const auto user_defined =
+      std::make_shared<AddedTokenMatcher>(add_pieces(file, model, vocabulary, unknown), false);
+  const auto marks = vocabulary.find(space_mark);
+  definition.stops_at_space_marks =
+      tokens_stop_at_space_marks(vocabulary) && model.pieces[*marks].type == PieceType::normal;
+  // A dictionary is asked for the text of unknown characters, and may have it.
+  unknown.first_spelled = vocabulary.size();
+  for (TokenId id = fairseq_implied_count; dictionary != nullptr && id < dictionary->size(); ++id) {
+    if (!dictionary->has(id) || vocabulary.find((*dictionary)[id]) || model.byte_fallback) continue;
+    // A run of unknown characters cannot start with a character that is a piece.
+    const std::string_view symbol = (*dictionary)[id];
+    const auto first =
+        vocabulary.find(symbol.substr(0, symbol.empty() ? 0 : unicode::decode(&symbol.front()).size));
+    if (first && *first < model.pieces.size() && model.pieces[*first].type == PieceType::normal) continue;
+    vocabulary.add(symbol, checked_id(file, symbol, vocabulary.size()));
+    unknown.spellings = &vocabulary;
+  }
+
+  definition.spelling = Spelling::characters;
+  NormalizerStep& normalizing = definition.normalizer.steps.emplace_back();
+  normalizing.kind = NormalizerStep::Kind::sentencepiece;
+  normalizing.sentencepiece = {std::make_shared<CharacterMap>(*model.character_map), user_defined,
+                               model.adds_prefix, model.collapses_spaces};
+  definition.decoder.steps = {
+      {.kind = DecoderStep::Kind::sentencepiece,
+       .text = std::string(model.unknown_surface),
+       .pattern = {vocabulary[unknown.id], TextPattern::Dialect::literal},
+       .start = model.collapses_spaces ? UINT64_MAX : std::uint64_t{model.adds_prefix}}};
+  Buffer<CharacterBpe::Piece> merging;
+  for (TokenId id = 0; id < model.pieces.size(); ++id) {
+    const Piece& piece = model.pieces[id];
+    if (piece.type == PieceType::normal) merging.push_back({id, piece.score});
+    if (dictionary == nullptr && (piece.type == PieceType::control || piece.type == PieceType::unknown))
+      definition.added_tokens.push_back({std::string(piece.text), id, true});
+  }
+  if (model.model_type == 2) {
+    definition.model = std::make_unique<CharacterBpe>(vocabulary, merging, std::move(unknown), user_defined);
+    return;
+  }
+  auto unigram = make_unigram(model, vocabulary, std::move(unknown));
+  definition.needs_running_total = unigram.get();
+  definition.model = std::move(unigram);
+}
+
+Roles read_sentencepiece(const SourceFile& file, bool chosen, const Loading& loading) {
+  TokenizerDefinition& definition = loading.definition;
+  read_sentencepiece_model(file, definition, nullptr);
+  // Other classes renumber the pieces or change the text first. Whoever names the file itself wants its own
+  // ids.
+  if (!chosen) loading.configuration.require_class(plain_classes);
+  if (loading.configuration.has_class(plain_classes)) loading.configuration.read_added_tokens(definition);
+  PerRole<std::string> defaults;
+  defaults[Role::unk] = definition.decoder.steps[0].pattern.source();
+  Roles roles = loading.find_roles(defaults);
+  // The file has no template. Llama's family starts a text with <s>, and T5's, which has none, ends it with
+  // </s>.
+  const auto& [start, end] = std::pair(roles[Role::bos].id, roles[Role::eos].id);
+  if (start && loading.configuration.flag("add_bos_token").value_or(true))
+    definition.template_prefix = {*start};
+  if (end && loading.configuration.flag("add_eos_token").value_or(!start))
+    definition.template_suffix = {*end};
+  definition.pair_template.clear();
+  for (const std::uint32_t type : {0, 1}) {
+    for (const TokenId id : definition.template_prefix) definition.pair_template.push_back({id, type});
+    definition.pair_template.push_back({{}, type});
+    for (const TokenId id : definition.template_suffix) definition.pair_template.push_back({id, type});
+  }
+  return roles;
+}
+
+}  // namespace tokenloom
