@@ -33,7 +33,9 @@ def test_added_special_tokens(tmp_path: Path, model: str) -> None:
     reference.encode_special_tokens = False
     texts = ["<txt>a <img> other<txt>", *TEXTS[:400]]
     flags = ["--tokenizer", hub_folder(model), "--allow-special", "--special-token", "<txt>", "the", "<img>"]
-    assert printed_ids(write(tmp_path / "a.jsonl", as_jsonl(texts)), *flags) == reference_ids(reference, texts)
+    assert printed_ids(write(tmp_path / "a.jsonl", as_jsonl(texts)), *flags) == reference_ids(
+        reference, texts
+    )
 
 
 def test_a_split_pattern_is_never_guessed() -> None:
@@ -42,7 +44,9 @@ def test_a_split_pattern_is_never_guessed() -> None:
     assert "o200k" in refusal("encode", "-", "--tokenizer", file, "--split-pattern=o200", status=2)
     assert "\\w" in refusal("encode", "-", "--tokenizer", file, r"--split-pattern=\w+")
     backtracking = r"--split-pattern=(\p{L}+)+\d"
-    assert "backtracking" in refusal("encode", "-", "--tokenizer", file, backtracking, stdin=b"a" * 60 + b" 1")
+    assert "backtracking" in refusal(
+        "encode", "-", "--tokenizer", file, backtracking, stdin=b"a" * 60 + b" 1"
+    )
 
 
 def test_a_folder_whose_class_renumbers_its_model_is_refused(tmp_path: Path) -> None:

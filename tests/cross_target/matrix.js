@@ -4,8 +4,16 @@ import { datasetNames, jobOptions } from "tokenloom/options";
 import { BERT, GPT2, MULTILINGUAL, ROBERTA, vocabulary, write } from "../support/js/files.js";
 import { jsonLines, random, sentences } from "../support/js/text.js";
 
-export const tokenizers = [BERT, ROBERTA, GPT2, MULTILINGUAL, `${BERT}/vocab.txt`, `${GPT2}/vocab.json`,
-  ...["answerdotai/ModernBERT-base", "HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small"].map(vocabulary),
+export const tokenizers = [
+  BERT,
+  ROBERTA,
+  GPT2,
+  MULTILINGUAL,
+  `${BERT}/vocab.txt`,
+  `${GPT2}/vocab.json`,
+  ...["answerdotai/ModernBERT-base", "HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small"].map(
+    vocabulary,
+  ),
   vocabulary("google-t5/t5-small/spiece.model"),
 ];
 

@@ -28,9 +28,13 @@ def sentencepiece_model(**options: object) -> bytes:
 
 def as_json(model: models.Model, pre_tokenizer: pre_tokenizers.PreTokenizer) -> bytes:
     tokenizer = Tokenizer(model)
-    tokenizer.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Replace(Regex(" {2,}"), " ")])
+    tokenizer.normalizer = normalizers.Sequence(
+        [normalizers.NFKC(), normalizers.Replace(Regex(" {2,}"), " ")]
+    )
     tokenizer.pre_tokenizer = pre_tokenizer
-    tokenizer.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Metaspace(), decoders.Strip(" ", 1)])
+    tokenizer.decoder = decoders.Sequence(
+        [decoders.ByteFallback(), decoders.Metaspace(), decoders.Strip(" ", 1)]
+    )
     tokenizer.post_processor = processors.RobertaProcessing(("a", 1), ("b", 2))
     tokenizer.add_tokens(["ba"])
     return tokenizer.to_str().encode()
@@ -39,13 +43,23 @@ def as_json(model: models.Model, pre_tokenizer: pre_tokenizers.PreTokenizer) -> 
 unigram = sentencepiece_model(vocab_size=20, user_defined_symbols=["'s"])
 pieces = ["<unk>", "a", "b", "▁", "ab", "▁ab"]
 numbered = {piece: number for number, piece in enumerate(pieces)}
-alphabet = {token: number for number, token in enumerate([*sorted(pre_tokenizers.ByteLevel.alphabet()), "ab"])}
+alphabet = {
+    token: number for number, token in enumerate([*sorted(pre_tokenizers.ByteLevel.alphabet()), "ab"])
+}
 ranks = [*(bytes([byte]) for byte in range(256)), b"ab", b"abab", b"xyz"]
 split = pre_tokenizers.Split(Regex(r"\p{N}{1,3}|\s+(?!\S)"), "isolated")
 seeds = [
     (0, as_json(models.Unigram([(piece, -1.5) for piece in pieces], 0, True), pre_tokenizers.Metaspace())),
-    (0, as_json(models.BPE(numbered, [("a", "b")], unk_token="<unk>"), pre_tokenizers.Metaspace(split=False))),
-    (0, as_json(models.BPE(alphabet, [("a", "b")]), pre_tokenizers.Sequence([split, pre_tokenizers.ByteLevel()]))),
+    (
+        0,
+        as_json(models.BPE(numbered, [("a", "b")], unk_token="<unk>"), pre_tokenizers.Metaspace(split=False)),
+    ),
+    (
+        0,
+        as_json(
+            models.BPE(alphabet, [("a", "b")]), pre_tokenizers.Sequence([split, pre_tokenizers.ByteLevel()])
+        ),
+    ),
     (1, unigram),
     (1, sentencepiece_model(vocab_size=280, model_type="bpe", byte_fallback=True)),
     (2, b"".join(base64.b64encode(token) + b" %d\n" % rank for rank, token in enumerate(ranks))),
@@ -53,7 +67,10 @@ seeds = [
     (4, b"256 3\n64 2\nmadeupword0000 0\n\f\f#version: 0.2\na b\n"),
     (5, json.dumps(alphabet).encode() + b"\f\fa b\n"),
     (6, b'[UNK]\na\n##b\n\f\f{"do_lower_case": true}'),
-    (7, b'{"token_to_idx": {"[UNK]": 0, "a": 1, "##b": 2}, "unknown_token": "[UNK]", "reserved_tokens": ["a"]}'),
+    (
+        7,
+        b'{"token_to_idx": {"[UNK]": 0, "a": 1, "##b": 2}, "unknown_token": "[UNK]"}',
+    ),
 ]
 Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
 for index, (form, content) in enumerate(seeds):

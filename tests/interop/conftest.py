@@ -18,7 +18,12 @@ def _listed(variable: str, *patterns: str) -> list[object]:
     found = [place] if place.is_file() else sorted(path for each in patterns for path in place.glob(each))
     if not found:
         raise pytest.UsageError(f"{variable}: nothing to read in {place}")
-    return [pytest.param(path, id=path.name if "/" not in "".join(patterns) else f"{path.parent.name}/{path.name}") for path in found]
+    return [
+        pytest.param(
+            path, id=path.name if "/" not in "".join(patterns) else f"{path.parent.name}/{path.name}"
+        )
+        for path in found
+    ]
 
 
 def _texts(file: Path) -> list[str]:
@@ -40,7 +45,8 @@ _FORMS = ["tokenizer.json", "vocab.txt", "vocab.json", "dict.txt", "*.model", "*
 
 
 @pytest.fixture(
-    scope="session", params=[*_listed("TOKENLOOM_VOCABULARIES", *(f"*/{form}" for form in _FORMS)), *XLMR_FORMS]
+    scope="session",
+    params=[*_listed("TOKENLOOM_VOCABULARIES", *(f"*/{form}" for form in _FORMS)), *XLMR_FORMS],
 )
 def vocabulary(request: pytest.FixtureRequest) -> Case:
     return xlmr_case(request.param) if request.param in XLMR_FORMS else case_for(request.param)

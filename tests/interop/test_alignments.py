@@ -22,7 +22,9 @@ def test_tricky_texts(tricky_texts: list[str], vocabulary: Case) -> None:
 
 
 def test_a_sample_of_documents(texts: list[str], vocabulary: Case) -> None:
-    assert_same_in_javascript(as_its_reference_aligns(vocabulary), random.Random(1).sample(texts, min(len(texts), 25)))
+    assert_same_in_javascript(
+        as_its_reference_aligns(vocabulary), random.Random(1).sample(texts, min(len(texts), 25))
+    )
 
 
 def as_its_reference_aligns(case: Case) -> Case:

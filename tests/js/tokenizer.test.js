@@ -109,3 +109,19 @@ test("dispose() ends its use, and may be repeated", async () => {
   for (const method of ["encode", "count", "idOf"])
     assert.throws(() => tokenizer[method]("a"), { code: "disposed" });
 });
+
+test("align gives places in the string, and a stream never splits a character", async () => {
+  const tokenizer = await Tokenizer.load(GPT2);
+  const text = "a 😀 it's";
+  const { ids, starts, ends, words } = tokenizer.align(text);
+  assert.deepEqual(ids, tokenizer.encode(text));
+  const spans = [...starts].map((start, index) => text.slice(start, ends[index]));
+  assert.deepEqual(spans, ["a", " 😀", "😀", " it", "'s"]);
+  assert.deepEqual([...words], [0, 1, 1, 2, 3]);
+  const stream = tokenizer.decodeStream();
+  assert.deepEqual(
+    [...ids].map((id) => stream.push(id)),
+    ["a", "", " 😀", " it", "'s"],
+  );
+  assert.equal(stream.push(ids.subarray(0, 2)) + stream.finish(), "a \ufffd");
+});

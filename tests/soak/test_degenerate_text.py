@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.cli import succeed
 from support.corpora import as_jsonl, write
+from support.families import FAMILIES, family
 from support.hub_files import hub_folder
 from support.megatron import read_store
 from support.reference import GPT2, UNCASED, reference, reference_ids
@@ -51,3 +52,19 @@ def test_10_mb_that_might_end_a_sentence_anywhere(scratch: Path, unit: str) -> N
     ids = encode(scratch, f"x {unit * count} y", UNCASED, "--sentences=split")
     x, each, y = reference_ids(tokenizer, ["x", unit, "y"])
     assert np.array_equal(ids, x + each * count + y)
+
+
+@pytest.mark.parametrize("unit", ["a", " ", "7", "語的一是"], ids=ascii)
+@pytest.mark.parametrize("name", FAMILIES)
+def test_10_mb_without_a_break_in_every_family(scratch: Path, name: str, unit: str) -> None:
+    """Some references are quadratic here, so they check a shorter text of the same kind."""
+    case = family(name)
+    counts = []
+    for size in (12_000, 10_000_000):
+        text = "x" + unit * (size // len(unit.encode())) + "x"
+        file = write(scratch / "corpus.jsonl", as_jsonl([text]))
+        succeed("encode", file, "--output", scratch / str(size), "--tokenizer", *case.arguments)
+        ids = read_store(scratch / str(size)).ids
+        assert counts or ids.tolist() == reference_ids(case.reference, [text])[0]
+        counts.append(len(ids))
+    assert counts[1] >= counts[0]

@@ -15,7 +15,13 @@ import sentencepiece
 import tiktoken
 from support.corpora import documents, mixed_scripts, write
 from support.hub_files import hub_folder
-from support.other_references import FairseqOverSentencePiece, SentencePiece, Tiktoken, fairseq_dictionary, gluonnlp_reference
+from support.other_references import (
+    FairseqOverSentencePiece,
+    SentencePiece,
+    Tiktoken,
+    fairseq_dictionary,
+    gluonnlp_reference,
+)
 from support.reference import GPT2, MODERNBERT, ROBERTA, SMOLLM, T5, UNCASED, XLMR, Reference, reference_from
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
@@ -37,7 +43,7 @@ _ATOMS = [
 
 
 def awkward_texts(count: int, seed: int = 1) -> list[str]:
-    """Short runs of what patterns and normalizers treat specially, and one text long enough for sums to round."""
+    """Short runs of what patterns and normalizers treat specially, and texts so long that sums round."""
     rng = random.Random(seed)
     texts = ["".join(rng.choices(_ATOMS, k=rng.randint(0, 30))) for _ in range(count)]
     runs = [character * rng.randint(1, 12) for character in rng.choices("0.-*aél=", k=count * 10)]
@@ -149,7 +155,9 @@ def _fairseq() -> Case:
     pieces = SentencePiece(model).processor.encode(_training_texts(), out_type=str)
     symbols = sorted({piece for text in pieces for piece in text} - {"<s>", "</s>", "<pad>", "<unk>"})
     file = _save("dict.txt", "".join(f"{symbol} 1\n" for symbol in symbols).encode())
-    return Case(file, FairseqOverSentencePiece(file, write(file.with_name("spiece.model"), model.read_bytes())))
+    return Case(
+        file, FairseqOverSentencePiece(file, write(file.with_name("spiece.model"), model.read_bytes()))
+    )
 
 
 def _fairseq_roberta() -> Case:
@@ -213,7 +221,9 @@ _MAKERS: dict[str, Callable[[], Case]] = {
     "unigram bytes.model": lambda: _trained_sentencepiece(
         byte_fallback=True, user_defined_symbols=["<sep>", ".", "..", "Ａ"], **_AS_IS
     ),
-    "unigram phrases.model": lambda: _trained_sentencepiece(split_by_whitespace=False, add_dummy_prefix=False),
+    "unigram phrases.model": lambda: _trained_sentencepiece(
+        split_by_whitespace=False, add_dummy_prefix=False
+    ),
     "bpe.model": lambda: _trained_sentencepiece(model_type="bpe", user_defined_symbols=["<sep>", ".."]),
     "bpe bytes.model": lambda: _trained_sentencepiece(
         model_type="bpe", byte_fallback=True, allow_whitespace_only_pieces=True, **_AS_IS

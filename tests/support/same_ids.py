@@ -34,7 +34,11 @@ def _encode_in_node(corpus: Path, prefix: Path, tokenizer: object) -> None:
 
 
 def assert_same_ids(
-    texts: Sequence[str], reference: Tokenizer | Reference, *tokenizer: object, cache: bool = True, javascript: bool = False
+    texts: Sequence[str],
+    reference: Tokenizer | Reference,
+    *tokenizer: object,
+    cache: bool = True,
+    javascript: bool = False,
 ) -> None:
     """`tokenizer` is the value of --tokenizer and any flags that go with it."""
     if cache:

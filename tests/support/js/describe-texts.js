@@ -10,6 +10,11 @@ const answers = texts.map((text) => {
   const ids = [...tokenizer.encode(text)];
   const aligned = Object.entries(tokenizer.align(text)).map(([name, values]) => [name, [...values]]);
   const pieces = [...ids.map((id) => stream.push(id)), stream.finish()];
-  return { ...Object.fromEntries(aligned), encoded: ids, decoded: tokenizer.decode(ids), streamed: pieces.join("") };
+  return {
+    ...Object.fromEntries(aligned),
+    encoded: ids,
+    decoded: tokenizer.decode(ids),
+    streamed: pieces.join(""),
+  };
 });
 process.stdout.write(JSON.stringify(answers));

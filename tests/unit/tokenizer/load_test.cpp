@@ -29,7 +29,11 @@ TEST(Files, AreSoughtInOrderOfPreference) {
             "tokenizer.json vocab.txt" + settings + " added_tokens.json config.json");
   EXPECT_EQ(search("", {"vocab.json"}),
             "tokenizer.json vocab.txt vocab.json merges.txt" + settings + " added_tokens.json");
-  EXPECT_EQ(search("", {}), "tokenizer.json vocab.txt vocab.json");
+  EXPECT_EQ(search("", {}),
+            "tokenizer.json vocab.txt vocab.json dict.txt tokenizer.model spiece.model "
+            "sentencepiece.bpe.model sentencepiece.model");
+  EXPECT_EQ(search("dict.txt", {"dict.txt", "spm.model"}),
+            "dict.txt sentencepiece.bpe.model sentencepiece.model spm.model");
   EXPECT_THAT(search("gpt2-vocab.json", {"gpt2-vocab.json"}), StartsWith("gpt2-vocab.json gpt2-merges.txt"));
   EXPECT_THAT(search("vocab.bpe", {"vocab.bpe"}), StartsWith("vocab.bpe encoder.json"));
   EXPECT_EQ(search("absent.txt", {"tokenizer.json"}), "absent.txt");

@@ -1,0 +1,75 @@
+#include <random>
+
+#include "fixtures.hpp"
+#include "tokenizer/alignment.hpp"
+#include "tokenizer/stages/split_pattern.hpp"
+#include "tokenizer/stages/text_pattern.hpp"
+#include "tokenizer/stream_decoder.hpp"
+#include "tokenizer/word_starts.hpp"
+
+namespace tokenloom::test {
+namespace {
+
+std::string awkward_text(std::mt19937& random) {
+  static constexpr std::string_view atoms[] = {
+      "a", "S",  "s", "ll", "'", "'", " ", " ",  "\n",     "\r",     "\t",     "/",      ".",    "1",  "23",
+      "é", "語", "ſ", "²",  "ǅ", "ʰ", "▁", "😀", "\u0301", "\u00A0", "\u180E", "\u3000", "\x01", "000"};
+  std::string text;
+  for (std::size_t count = random() % 40; count > 0; --count) text += atoms[random() % std::size(atoms)];
+  return text;
+}
+
+#ifndef __EMSCRIPTEN__
+TEST(SplitPatterns, FindWhatTheirExpressionsDo) {
+  std::mt19937 random(1);
+  Buffer<ByteSpan> matches;
+  for (const NamedPattern& named : named_patterns) {
+    const TextPattern expression(named.expression, TextPattern::Dialect::hugging_face);
+    for (int round = 0; round < 3000; ++round) {
+      const std::string text = awkward_text(random);
+      expression.find_all(text, matches);
+      std::string_view rest = text;
+      for (const ByteSpan match : matches)
+        ASSERT_EQ(take_word(named.pattern, rest), part_of(text, match)) << text;
+      ASSERT_EQ(rest, "");
+    }
+  }
+}
+#endif
+
+TokenizerPointer t5(const char* name) { return load(hub_files("google-t5/t5-small", {name})); }
+
+TEST(Families, AlignAndStreamAsTheyEncodeAndDecode) {
+  std::mt19937 random(2);
+  for (const TokenizerPointer& tokenizer :
+       {t5("spiece.model"), t5("tokenizer.json"), load(small_bpe_json()), load(hub_files(bert_uncased))}) {
+    Encoder encoder(tokenizer);
+    Aligner aligner(tokenizer);
+    StreamDecoder stream(tokenizer, false);
+    for (int round = 0; round < 300; ++round) {
+      const std::string text = awkward_text(random);
+      Ids ids;
+      std::string streamed;
+      for (const AlignedToken& token : aligner.align(text)) {
+        ids.push_back(token.id);
+        stream.push({&token.id, 1}, streamed);
+      }
+      stream.finish(streamed);
+      ASSERT_EQ(ids, encode_all(encoder, *tokenizer, {text})[0]) << text;
+      ASSERT_EQ(streamed, decode(tokenizer, ids)) << text;
+    }
+  }
+}
+
+TEST(Families, StartWordsAtSpaceMarksAndPunctuation) {
+  const auto tokenizer = t5("spiece.model");
+  Ids ids;
+  for (const char* token : {"▁the", "▁", "a", "ing", ",", "▁play", "s"})
+    ids.push_back(tokenizer->id_of(token).value());
+  Buffer<std::uint32_t> starts;
+  WordStarts(tokenizer).find(ids, 0, starts);
+  EXPECT_EQ(Ids(starts.begin(), starts.end()), (Ids{0, 1, 4, 5}));
+}
+
+}  // namespace
+}  // namespace tokenloom::test
