@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tokenizer/engine/segmenter.hpp"
+#include "tokenizer/stages/byte_alphabet.hpp"
 #include "tokenizer/stages/character_model.hpp"
 #include "unicode/properties.hpp"
 
@@ -19,15 +20,21 @@ void cut_word(const TokenizerDefinition& definition, std::string_view word, Byte
     return static_cast<const CharacterModel&>(*definition.model).cut(word, scratch, {ids, &spans});
   Word whole{word};
   definition.model->encode({&whole, 1}, scratch, ids);
+  // For each byte of the word's spelling, its place in the word. Like Hugging Face, this does not count
+  // the bytes that a model drops, which shifts the spans after them.
+  Origins places;
+  for (std::size_t place = 0; place < word.size(); ++place) {
+    const bool wide = definition.spelling == Spelling::bytes &&
+                      byte_spellings[static_cast<std::uint8_t>(word[place])] >= 0x80;
+    for (int count = wide ? 2 : 1; count > 0; --count) places.push_back(byte_span(place, place + 1));
+  }
   std::size_t end = 0;
   for (const TokenId id : ids) {
-    const std::string_view token = definition.model_vocabulary()[id];
-    std::size_t size =
-        ids.size() == 1 ? word.size() : token.size() - (end > 0 ? definition.continuation_prefix.size() : 0);
-    if (definition.spelling == Spelling::bytes)
-      size = token.size() - static_cast<std::size_t>(std::ranges::count_if(token, unicode::is_continuation));
-    const std::size_t begin = std::exchange(end, std::min(end + size, word.size()));
-    spans.push_back(byte_span(begin, end));
+    std::size_t size = definition.model_vocabulary()[id].size();
+    if (definition.spelling == Spelling::wordpiece)
+      size = ids.size() == 1 ? word.size() : size - (end > 0 ? definition.continuation_prefix.size() : 0);
+    const std::size_t begin = std::exchange(end, std::min(end + size, places.size()));
+    spans.push_back(origin_of(places, byte_span(begin, end)));
   }
 }
 
