@@ -58,8 +58,10 @@ class Case:
 
     @property
     def arguments(self) -> list[object]:
-        pattern = self.options.get("splitPattern")
-        return [self.source, *([f"--split-pattern={pattern}"] if pattern else [])]
+        flags = [f"--split-pattern={self.options['splitPattern']}"] if "splitPattern" in self.options else []
+        if "lowercase" in self.options:
+            flags.append("--lowercase" if self.options["lowercase"] else "--no-lowercase")
+        return [self.source, *flags]
 
 
 def _save(name: str, content: bytes) -> Path:
@@ -251,6 +253,8 @@ def case_for(file: Path) -> Case:
     lowercase = "uncased" in f"{file.parent.name}/{file.name}"
     if file.suffix == ".vocab":
         return Case(file, gluonnlp_reference(file, lowercase))
+    if file.name == "vocab.txt":
+        return Case(file, reference_from(file.parent, lowercase), {"lowercase": lowercase})
     # The three byte-level forms share one slow pass, and differ only in whether spans leave out spaces.
     return Case(file, reference_from(file.parent, lowercase))
 

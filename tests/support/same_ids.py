@@ -27,9 +27,11 @@ def _difference(reference: Tokenizer | Reference, text: str, ours: list[int]) ->
     return f"near {near!a}: ours {ours[at : at + 6]}, the reference's {theirs[at : at + 6]}"
 
 
-def _encode_in_node(corpus: Path, prefix: Path, tokenizer: object) -> None:
-    options = json.dumps({"inputs": [str(corpus)], "output": str(prefix), "tokenizer": str(tokenizer)})
-    script = f'await (await import("tokenloom/node")).run("encode", {options})'
+def _encode_in_node(corpus: Path, prefix: Path, tokenizer: object, *flags: object) -> None:
+    options = {"inputs": [str(corpus)], "output": str(prefix), "tokenizer": str(tokenizer)}
+    for flag in flags:
+        options["lowercase"] = {"--lowercase": True, "--no-lowercase": False}[flag]
+    script = f'await (await import("tokenloom/node")).run("encode", {json.dumps(options)})'
     subprocess.run([NODE, "--eval", script], cwd=RUN.parent, check=True)
 
 
