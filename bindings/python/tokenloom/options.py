@@ -12,6 +12,12 @@ class TokenizerOptions(TypedDict, total=False):
     """Whether a bare vocab.txt is for lower-cased text (default: from its files)."""
     allow_special: bool | None
     """Turn special-token text in the input, such as [SEP], into that token. Default: False."""
+    special_token: str | Sequence[str] | None
+    """Special tokens to add; a new one takes the next id."""
+    split_pattern: str | None
+    """How a .tiktoken file splits words: gpt2, cl100k, o200k, qwen or a regular expression (default: that
+    of a known file).
+    """
     cls_token: str | None
     """The token that starts an example (default: the tokenizer's)."""
     sep_token: str | None
