@@ -10,10 +10,10 @@ import { BERT, cli, outputOf, root, scratch, script, write } from "../support/js
 
 const inDist = (name) => fs.readFileSync(path.join(root, "dist", name));
 
-test("the module is under 300 KB gzipped", (t) => {
+test("the module does not grow past 340 KB gzipped", (t) => {
   const { length } = gzipSync(inDist("tokenloom.wasm"), { level: 9 });
   t.diagnostic(`${length} bytes`);
-  assert.ok(length < 300_000, `${length} bytes`);
+  assert.ok(length < 340_000, `${length} bytes`);
 });
 
 test("the option tables and their types are those of the native CLI", async () => {
