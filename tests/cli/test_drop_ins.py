@@ -64,8 +64,17 @@ def test_borts_wordpiece_names_need_gluonnlps_own_ids() -> None:
     flags = [*BORT, "--dataset_name", "book_corpus_wiki_en_uncased"]
     assert ".vocab" in refusal(*flags, status=2)
     assert ".vocab" in refusal(*flags, "--tokenizer=words.txt", status=2)
-    write(Path(".mxnet/models/book_corpus_wiki_en_uncased-a6607397.vocab"), b"damaged")
-    assert "a6607397.vocab" in refusal(*flags)
+    tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", "b", "a", "B"]
+    roles = {
+        f"{role}_token": tokens[id] for id, role in enumerate(["unknown", "padding", "cls", "sep", "mask"])
+    }
+    ids = {"idx_to_token": tokens, "token_to_idx": {token: id for id, token in enumerate(tokens)}}
+    vocabulary = ids | roles | {"reserved_tokens": tokens[1:5]}
+    write(Path(".mxnet/models/book_corpus_wiki_en_uncased-a6607397.vocab"), json.dumps(vocabulary).encode())
+    write(Path("a.txt"), b"B\nB\n\nB\nB\n")
+    succeed(*flags)
+    for example in read_file(Path("out/part-000.npz")):
+        assert (example["input_ids"][0], example["input_ids"][-1], example["masked_lm_ids"]) == (2, 3, [5])
 
 
 def test_google_bert_writes_the_named_tfrecords_with_its_defaults() -> None:
