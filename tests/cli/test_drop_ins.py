@@ -64,7 +64,7 @@ def test_borts_wordpiece_names_need_gluonnlps_own_ids() -> None:
     flags = [*BORT, "--dataset_name", "book_corpus_wiki_en_uncased"]
     assert ".vocab" in refusal(*flags, status=2)
     assert ".vocab" in refusal(*flags, "--tokenizer=words.txt", status=2)
-    tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", "b", "a", "B"]
+    tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", "b", "a", "B", "##c"]
     roles = {
         f"{role}_token": tokens[id] for id, role in enumerate(["unknown", "padding", "cls", "sep", "mask"])
     }
