@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import { Tokenizer } from "tokenloom";
 
-import { BERT, GPT2, ROBERTA } from "../support/js/files.js";
+import { BERT, GPT2, ROBERTA, vocabulary } from "../support/js/files.js";
 import { texts } from "../support/js/text.js";
 import { becomes, eventually, openSite } from "./site.js";
 
@@ -70,6 +70,19 @@ test("choosing a tokenizer", async (t) => {
   await t.test("by a typed name", async () => {
     await loadNamed(" google-bert/bert-base-uncased ");
     await becomes(site.ids, [2088]);
+  });
+
+  await t.test("every family's tokens keep their spaces and their places", async () => {
+    await site.paste("The  ﬁrst café");
+    for (const [label, model, expected] of [
+      ["RoBERTa", "FacebookAI/roberta-base", ["The", " ", " ﬁ", "r", "st", " café"]],
+      ["T5", "google-t5/t5-small", ["The", " ﬁrst", " café"]],
+    ]) {
+      await select.selectOption({ label });
+      await becomes(site.ids, [...(await Tokenizer.load(vocabulary(model))).encode("The  ﬁrst café")]);
+      assert.deepEqual(await page.locator(".pieces .token").allTextContents(), expected);
+    }
+    await site.paste("world");
   });
 
   await t.test("from two chosen files", async () => {

@@ -20,6 +20,10 @@ export const wellKnown = new Map([
   ["google-bert/bert-base-cased", "BERT, cased"],
   ["google-bert/bert-base-multilingual-cased", "BERT, multilingual"],
   ["FacebookAI/roberta-base", "RoBERTa"],
+  ["FacebookAI/xlm-roberta-base", "XLM-RoBERTa"],
+  ["answerdotai/ModernBERT-base", "ModernBERT"],
+  ["google-t5/t5-small", "T5"],
+  ["HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2"],
 ]);
 
 export const titleOf = ({ name, files }: Source): string => (files ? name : (wellKnown.get(name) ?? name));
