@@ -52,10 +52,10 @@ def main() -> None:
     sample = " ".join(texts[:: max(1, len(texts) // 300)]).encode()[:1_000_000]
     pieces = [sample[at : at + 50].decode(errors="ignore") for at in range(0, len(sample), 50)]
     encode, _ = load()
-    start = time.perf_counter()
+    start = time.thread_time()
     for piece in pieces:
         encode(piece)
-    call = (time.perf_counter() - start) / len(pieces)
+    call = (time.thread_time() - start) / len(pieces)
     size = sum(len(text.encode()) for text in texts)
     print(json.dumps({"bytes": size, "seconds": seconds, "call_seconds": call, "checksum": checksum}))
 

@@ -29,6 +29,18 @@ def test_ids_and_text_equal_the_reference(model: str) -> None:
         assert ours.decode_batch(framed, skip_special_tokens=skip) == theirs.decode_batch(framed, skip)
 
 
+@pytest.mark.parametrize("model", [GPT2, UNCASED])
+def test_offsets_equal_the_reference(model: str) -> None:
+    tokenizer = Tokenizer.load(hub_folder(model))
+    for text in TEXTS:
+        ours, theirs = (
+            tokenizer.encode_with_offsets(text),
+            reference(model).encode(text, add_special_tokens=False),
+        )
+        assert (ours.ids.tolist(), ours.word_ids.tolist()) == (theirs.ids, theirs.word_ids)
+        assert [*map(tuple, ours.offsets.tolist())] == theirs.offsets
+
+
 def test_strings_of_every_width_keep_their_characters(gpt2: Tokenizer) -> None:
     rng = random.Random(1)
     edges = "\x7f\x80\xff\u0100\u07ff\u0800\ud7ff\ue000\uffff\U00010000\U0010ffff"

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "native/ordered_map.hpp"
 #include "native/run_job.hpp"
+#include "unicode/utf8.hpp"
 
 namespace tokenloom::python {
 namespace {
@@ -109,6 +110,36 @@ nb::tuple encode_batch(TokenizerHandle& handle, const nb::tuple& strings, bool f
   }
   for (std::unique_ptr<Station>& station : stations) give_back(handle, std::move(station));
   return rows.take();
+}
+
+/// Ids, spans in code points, and word numbers.
+nb::tuple align(TokenizerHandle& handle, nb::handle string) {
+  const Text text(string);
+  std::unique_ptr<Aligner> aligner = handle.aligners.take();
+  std::vector<AlignedToken> tokens;
+  Buffer<std::uint32_t> characters_before;
+  {
+    std::optional<nb::gil_scoped_release> release;
+    if (text.length() >= short_text) release.emplace();
+    if (!aligner) aligner = std::make_unique<Aligner>(handle.tokenizer);
+    Bytes bytes;
+    text.append_utf8(bytes);
+    tokens = aligner->align(bytes_of(bytes));
+    characters_before.push_back(0);
+    for (const char byte : bytes)
+      characters_before.push_back(characters_before.back() + (unicode::is_continuation(byte) ? 0 : 1));
+  }
+  handle.aligners.give_back(std::move(aligner));
+  const Array ids(DataType::int32, tokens.size());
+  const Array spans(DataType::int32, tokens.size(), 2);
+  const Array words(DataType::int32, tokens.size());
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    ids.as<TokenId>()[index] = tokens[index].id;
+    spans.as<std::uint32_t>()[2 * index] = characters_before[tokens[index].begin];
+    spans.as<std::uint32_t>()[2 * index + 1] = characters_before[tokens[index].end];
+    words.as<std::uint32_t>()[index] = tokens[index].word;
+  }
+  return nb::make_tuple(ids.object, spans.object, words.object);
 }
 
 nb::str decode(const TokenizerHandle& handle, nb::handle sequence, bool skip_special) {
@@ -233,6 +264,7 @@ void bind_tokenizer(nb::module_& module) {
       .def("token_of", token_of)
       .def("encode", encode, nb::arg().none(), nb::arg())
       .def("encode_batch", encode_batch)
+      .def("align", align, nb::arg().none())
       .def("decode", decode);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text_batch.hpp"
 #include "core/convert.hpp"
+#include "tokenizer/alignment.hpp"
 #include "tokenizer/encoder.hpp"
 
 namespace tokenloom::python {
@@ -21,6 +22,7 @@ struct TokenizerHandle {
   TokenizerFiles files;  ///< Kept for pickling and saving.
   std::shared_ptr<const Tokenizer> tokenizer;
   Pool<Station> stations;
+  Pool<Aligner> aligners;
 };
 
 /// Many texts' ids on their way to NumPy: int32 ids, and int64 offsets that start with 0.

@@ -12,10 +12,11 @@ from tokenloom.errors import InputError, NotFoundError, OptionError, OutputExist
 from tokenloom.host import Progress
 from tokenloom.jobs import Report, run
 from tokenloom.shards import Shards, open
-from tokenloom.tokenizer import Encodings, Tokenizer
+from tokenloom.tokenizer import Alignment, Encodings, Tokenizer
 
 __version__ = VERSION
 __all__ = [
+    "Alignment",
     "Batch",
     "Dataset",
     "Encodings",

@@ -8,7 +8,7 @@ import pathlib
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
@@ -73,6 +73,15 @@ class Encodings(Sequence["NDArray[np.int32]"]):
         return f"<Encodings of {len(self):,} texts, {len(self.ids):,} ids>"
 
 
+class Alignment(NamedTuple):
+    """A text's tokens, and where each came from."""
+
+    ids: NDArray[np.int32]
+    offsets: NDArray[np.int32]
+    """Each token's start and end, as indices into the str. A split character's tokens share its span."""
+    word_ids: NDArray[np.int32]
+
+
 class Tokenizer:
     """A vocabulary and its rules, from `load` or `train`. It never changes, and threads may share it."""
 
@@ -115,6 +124,10 @@ class Tokenizer:
             raise TypeError("encode_batch takes an iterable of texts; for one text, call encode")
         arguments = () if threads is None else (("threads", b"%d" % operator.index(threads)),)
         return Encodings(*self._handle.encode_batch(tuple(texts), add_special_tokens, arguments))
+
+    def encode_with_offsets(self, text: str) -> Alignment:
+        """The ids of `encode`, with Hugging Face's `offsets` and `word_ids`. It is slower."""
+        return Alignment(*self._handle.align(text))
 
     def encode_files(
         self, inputs: Inputs, *, progress: OnProgress | None = None, **options: Unpack[EncodeFilesOptions]
@@ -202,4 +215,5 @@ def job_arguments(job: str, options: Mapping[str, Any]) -> tuple[Arguments, Toke
     if source is None:
         return arguments, None
     tokenizer = tokenizer_for(source, options)
-    return arguments + tokenizer._arguments, tokenizer
+    # The manifest records a tokenizer's options, wherever they were given.
+    return arguments + (tokenizer._arguments if tokenizer is source else []), tokenizer
