@@ -72,6 +72,10 @@ if(TOKENLOOM_FUZZ)
   target_link_libraries(load_tokenizer PRIVATE tokenloom_tokenizer)
   target_link_options(load_tokenizer PRIVATE -fsanitize=fuzzer)
   return()
+elseif(TOKENLOOM_TESTS)
+  # Only compiled, so that it keeps up with the loaders and the linter sees it.
+  add_library(load_tokenizer OBJECT tests/fuzz/load_tokenizer.cpp)
+  target_link_libraries(load_tokenizer PRIVATE tokenloom_tokenizer tokenloom_warnings)
 endif()
 
 find_package(Threads REQUIRED)

@@ -97,7 +97,7 @@ def install(part: str) -> None:
         if part in {"python", "extension"}:
             install_python(prefix, pins)
         elif part == "references":
-            pip = [TOOLCHAIN / "python/bin/python", "-m", "pip", "install", "--quiet", "--no-deps"]
+            pip = (TOOLCHAIN / "python/bin/python", "-m", "pip", "install", "--quiet", "--no-deps")
             run(*pip, "--target", prefix, "--requirement", pins)
         else:
             install_conda(prefix, conda_specs(pins.read_text()))
