@@ -88,7 +88,8 @@ void Window::add_extent(const Extent& extent, std::uint64_t origin, bool borrowe
     const std::uint32_t first = sequence;
     do {
       offset += std::exchange(starts[sequence], offset) & ~TokenStore::starts_document;
-    } while (++sequence < extent.sequence_count && starts[sequence] < TokenStore::starts_document);
+      ++sequence;
+    } while (sequence < extent.sequence_count && starts[sequence] < TokenStore::starts_document);
     passages_.push_back({document++, extent.first_sequence + first, origin, starts + first, sequence - first,
                          borrowed, weights != nullptr ? weights + first : nullptr});
   }

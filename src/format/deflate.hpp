@@ -5,7 +5,7 @@
 
 #include "base/buffer.hpp"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's
 
 namespace tokenloom {
 

@@ -106,8 +106,9 @@ EncodingPlan plan_encoding(const TokenizerDefinition& definition, bool allow_spe
   const Normalizer& normalizer = definition.normalizer;
   const Steps steps = definition.pre_tokenizer;
   EncodingPlan plan;
-  if (!plan_for_bert(normalizer, steps, plan) && !plan_for_pattern(normalizer, steps, plan = {}) &&
-      !plan_for_whitespace(normalizer, steps, plan = {}) && !plan_for_marks(definition, steps, plan = {})) {
+  const auto fresh = [&]() -> EncodingPlan& { return plan = {}; };
+  if (!plan_for_bert(normalizer, steps, fresh()) && !plan_for_pattern(normalizer, steps, fresh()) &&
+      !plan_for_whitespace(normalizer, steps, fresh()) && !plan_for_marks(definition, steps, fresh())) {
     return {.tracks_origins = std::ranges::any_of(steps, [&](const PreTokenizerStep& step) {
               return step.prepend == Prepend::first && (!normalizer.empty() || &step != steps.data());
             })};
