@@ -165,3 +165,10 @@ def test_a_full_disk(tmp_path: Path, out: Path, bert: list, job: str) -> None:
 def test_a_full_disk_behind_standard_output(corpus: Path, bert: list) -> None:
     with Path("/dev/full").open("wb") as full:
         assert "No space left" in refusal("encode", corpus, *bert, stdout=full)
+
+
+@pytest.mark.parametrize("line", ["a", "a -", "a  #fairseq:overwrite"])
+def test_a_fairseq_symbol_without_its_count(tmp_path: Path, line: str) -> None:
+    (tmp_path / "dict.txt").write_text(f"b 1\n{line}\n")
+    (tmp_path / "spiece.model").write_bytes((hub_folder("google-t5/t5-small") / "spiece.model").read_bytes())
+    assert "dict.txt:2: expected a symbol" in refusal("encode", "-", "--tokenizer", tmp_path / "dict.txt")

@@ -30,7 +30,8 @@ void read_symbols(const SourceFile& file, Vocabulary& symbols) {
     const bool overwrites = entry.ends_with(overwrite);
     if (overwrites) entry.remove_suffix(overwrite.size());
     const std::size_t space = entry.rfind(' ');
-    if (space == std::string_view::npos || !parse_id(entry.substr(space + (entry[space + 1] == '-' ? 2 : 1))))
+    const std::string_view count = space == std::string_view::npos ? "" : entry.substr(space + 1);
+    if (!parse_id(count.substr(count.starts_with('-') ? 1 : 0)))
       file.fail(concat("expected a symbol, a space and a count, found ", in_quotes(line)), number);
     const std::string_view symbol = entry.substr(0, space);
     const auto known = symbols.find(symbol);
