@@ -114,6 +114,16 @@ void leave_out_companions(FileSystem& files, std::vector<std::string>& paths) {
   });
 }
 
+/// A dataset from Hugging Face comes with its card. Among text files it may be a document like any other.
+void leave_out_dataset_cards(std::vector<std::string>& paths) {
+  const auto is_card = [](const std::string& path) { return base_name(path) == "README.md"; };
+  const auto is_other_text = [&](const std::string& path) {
+    return !is_card(path) && CorpusOptions().format_of(path) == InputFormat::text;
+  };
+  if (std::ranges::none_of(paths, is_other_text) && !std::ranges::all_of(paths, is_card))
+    std::erase_if(paths, is_card);
+}
+
 /// What a search found, less what earlier jobs wrote there. If it found nothing else, only their manifests
 /// go.
 std::vector<Input> sort_out(FileSystem& files, const std::vector<std::string>& paths,
@@ -178,7 +188,10 @@ std::vector<Input> search_inputs(FileSystem& files, const std::vector<std::strin
     }
     std::vector<std::string> paths(search.found().begin(), search.found().end());
     std::erase_if(paths, outputs.is_own);
-    if (!is_compact_build()) leave_out_companions(files, paths);
+    if (!is_compact_build()) {
+      leave_out_companions(files, paths);
+      leave_out_dataset_cards(paths);
+    }
     const std::vector<Input> found = sort_out(files, paths, outputs);
     std::ranges::for_each(found, take);
     if (found.empty()) {

@@ -78,6 +78,17 @@ def test_a_folder_is_read_in_bytewise_order_without_hidden_files(tree: Path) -> 
     assert_reads(["Z.txt", "a 10.txt", "a 9.txt", "b.txt", "d.jsonl", "sub/c.txt", "x[1].md", "é.txt"], tree)
 
 
+def test_a_readme_is_a_document_only_among_texts(tmp_path: Path) -> None:
+    write(tmp_path / "README.md", b"About")
+    assert_reads(["About"], tmp_path)
+    write(tmp_path / "data/a.jsonl", as_jsonl(["a"]))
+    write(tmp_path / "data/b.csv", b"text\nb")
+    assert_reads(["a", "b"], tmp_path)
+    assert_reads(["About", "a", "b"], tmp_path / "README.md", tmp_path / "data")
+    write(tmp_path / "notes.md", b"Notes")
+    assert_reads(["About", "a", "b", "Notes"], tmp_path)
+
+
 @pytest.mark.parametrize(
     ("arguments", "texts"),
     [
