@@ -55,6 +55,16 @@ foreach(folder ../common check common delta lz lzma rangecoder simple)
 endforeach()
 target_compile_definitions(lzma PRIVATE HAVE_CHECK_CRC32 HAVE_CHECK_CRC64 HAVE_CHECK_SHA256 HAVE_DECODER_LZMA2
   HAVE_INTTYPES_H HAVE_STDBOOL_H HAVE_STDINT_H HAVE_VISIBILITY=0)
+if(NOT EMSCRIPTEN)
+  # The threaded decoder shares two fields between threads without a lock, so its copy makes them atomic.
+  file(READ "${lzma_dir}/src/liblzma/common/stream_decoder_mt.c" source)
+  string(REGEX REPLACE "(uint64_t progress_in|partial_update_mode partial_update);" "_Atomic \\0" source "${source}")
+  file(WRITE "${PROJECT_BINARY_DIR}/stream_decoder_mt.c.new" "${source}")
+  file(COPY_FILE "${PROJECT_BINARY_DIR}/stream_decoder_mt.c.new" "${PROJECT_BINARY_DIR}/stream_decoder_mt.c" ONLY_IF_DIFFERENT)
+  target_sources(lzma PRIVATE "${PROJECT_BINARY_DIR}/stream_decoder_mt.c" "${lzma_dir}/src/liblzma/common/outqueue.c")
+  # The constructor chooses the CRC code before any thread runs.
+  target_compile_definitions(lzma PRIVATE MYTHREAD_POSIX HAVE_FUNC_ATTRIBUTE_CONSTRUCTOR)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_compile_definitions(lzma PRIVATE HAVE_CPUID_H HAVE_IMMINTRIN_H HAVE_USABLE_CLMUL HAVE__MM_MOVEMASK_EPI8
     HAVE___BUILTIN_BSWAPXX TUKLIB_FAST_UNALIGNED_ACCESS)

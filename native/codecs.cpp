@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "codecs/decompressors.hpp"
 #include "native/read_ahead.hpp"
+#include "native/threaded_xz.hpp"
 
 namespace tokenloom {
 namespace {
@@ -30,7 +31,7 @@ TableLibrary& arrow_library() {
 }  // namespace
 
 const Codecs& native_codecs() {
-  static constexpr Codecs codecs{make_decompressor, arrow_library, read_ahead};
+  static constexpr Codecs codecs{make_decompressor, arrow_library, read_ahead, core_count, make_threaded_xz};
   return codecs;
 }
 

@@ -92,9 +92,13 @@ class ReadAhead {
 
 }  // namespace
 
+unsigned core_count() {
+  static const unsigned count = thread_count(JobOptions(JobKind::encode));
+  return count;
+}
+
 BlockSource read_ahead(BlockSource source) {
-  static const unsigned core_count = thread_count(JobOptions(JobKind::encode));
-  if (core_count == 1) return source;
+  if (core_count() == 1) return source;
   return [ahead = std::make_shared<ReadAhead>(std::move(source))](Bytes& block, Checksum& checksum) {
     return ahead->next(block, checksum);
   };

@@ -33,8 +33,7 @@ class Guard {
     try {
       const Status status = action();
       if (status.ok()) return nullptr;
-      message_ = status.IsOutOfMemory() ? "there is not enough memory for one of its pages or batches"
-                                        : status.message();
+      message_ = status.message();
     } catch (const std::exception& error) {
       message_ = error.what();
     }
@@ -54,6 +53,31 @@ class Source : public TableSource {
       ARROW_ASSIGN_OR_RAISE(const auto found, kind == TableKind::parquet ? open_parquet() : open_ipc({}));
       *row_count = parquet_ ? parquet_->parquet_reader()->metadata()->num_rows() : -1;
       return arrow::ExportSchema(*found, schema);
+    });
+  }
+
+  TableFailure find_long_rows(const char* field, std::int64_t row_bytes, std::int64_t* rows_before) override {
+    return guard_([&] {
+      *rows_before = -1;
+      if (!parquet_) return Status::OK();
+      const auto file = parquet_->parquet_reader()->metadata();
+      std::int64_t rows = 0;
+      for (int number = 0; number < file->num_row_groups(); ++number) {
+        const auto group = file->RowGroup(number);
+        const auto is_long = [&](std::int64_t bytes) {
+          return group->num_rows() > 0 && bytes / group->num_rows() > row_bytes;
+        };
+        for (int leaf = 0; is_long(group->total_byte_size()) && leaf < group->num_columns(); ++leaf) {
+          const auto chunk = group->ColumnChunk(leaf);
+          if ((chunk->path_in_schema()->ToDotString() + '.').starts_with(std::string(field) + '.') &&
+              is_long(chunk->total_uncompressed_size())) {
+            *rows_before = rows;
+            return Status::OK();
+          }
+        }
+        rows += group->num_rows();
+      }
+      return Status::OK();
     });
   }
 

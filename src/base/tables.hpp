@@ -22,6 +22,10 @@ class TableSource {
   /// Gives the schema, as a struct of the columns, and the number of rows, or -1 if the file does not say.
   virtual TableFailure open(const char* path, TableKind kind, ArrowSchema* schema,
                             std::int64_t* row_count) = 0;
+  /// Gives the number of rows before the first Parquet row group in which `field`, a dotted path, takes more
+  /// than `row_bytes` for each row, unpacked. Gives -1 if there is none. It reads only the metadata.
+  virtual TableFailure find_long_rows(const char* field, std::int64_t row_bytes,
+                                      std::int64_t* rows_before) = 0;
   /// Gives the next rows of `column`, which must stay the same: about `row_count` from Parquet, and a record
   /// batch from Arrow. Leaves `rows` empty at the end. Buffers are checked to be large enough for the first
   /// and last offsets; the offsets between, dictionary indices and UTF-8 are not checked.

@@ -1,7 +1,6 @@
 #include "codecs/decompressors.hpp"
 
 #include <igzip_lib.h>
-#include <lzma.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -9,6 +8,7 @@
 
 #include "base/concat.hpp"
 #include "base/error.hpp"
+#include "codecs/xz.hpp"
 
 // ISA-L's own CRC-32 would bring its dispatcher and a dozen assembly files, and is no faster than ours.
 extern "C" std::uint32_t tokenloom_gzip_crc(std::uint32_t crc, const unsigned char* bytes,
@@ -84,6 +84,8 @@ class Gzip : public Decompressor {
     if (state_.wrapper_flag != 0) check(isal_inflate(&state_));
     return state_.block_state == ISAL_BLOCK_FINISH;
   }
+  // It unpacks as much as two cores tokenize.
+  Share share() const override { return {3, sizeof state_}; }
 
  private:
   void begin_member() {
@@ -120,6 +122,7 @@ class Zstd : public Decompressor {
     between_frames_ = status == 0;
     return between_frames_;
   }
+  Share share() const override { return {4, ZSTD_sizeof_DCtx(context_.get())}; }
 
  private:
   static void check(ZSTD_ErrorCode code) {
@@ -147,7 +150,9 @@ class Zstd : public Decompressor {
 
 class Xz : public Decompressor {
  public:
-  Xz() { check(lzma_stream_decoder(&stream_, std::uint64_t{1} << max_window_bits, LZMA_CONCATENATED)); }
+  Xz(const XzStarter& start, std::optional<Share> share) : share_(share) {
+    check(start(&stream_, std::uint64_t{1} << max_window_bits, LZMA_CONCATENATED));
+  }
   Xz(const Xz&) = delete;
   Xz& operator=(const Xz&) = delete;
   ~Xz() override { lzma_end(&stream_); }
@@ -158,6 +163,7 @@ class Xz : public Decompressor {
     check(status);
     return status == LZMA_STREAM_END;
   }
+  Share share() const override { return share_.value_or(Share{1, lzma_memusage(&stream_)}); }
 
  private:
   static void check(lzma_ret status) {
@@ -171,14 +177,19 @@ class Xz : public Decompressor {
   }
 
   lzma_stream stream_{};
+  std::optional<Share> share_;
 };
 
 }  // namespace
 
+std::unique_ptr<Decompressor> make_xz(const XzStarter& start, std::optional<Share> share) {
+  return std::make_unique<Xz>(start, share);
+}
+
 std::unique_ptr<Decompressor> make_decompressor(Compression compression) {
   if (compression == Compression::gzip) return std::make_unique<Gzip>();
   if (compression == Compression::zstd) return std::make_unique<Zstd>();
-  return std::make_unique<Xz>();
+  return make_xz(lzma_stream_decoder);
 }
 
 }  // namespace tokenloom

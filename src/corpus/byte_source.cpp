@@ -57,7 +57,8 @@ void refuse_unless_text(Signature signature, bool was_packed, const std::string&
 
 }  // namespace
 
-ByteSource::ByteSource(std::unique_ptr<File> file, std::string path, const Codecs* codecs, ByteRange range)
+ByteSource::ByteSource(std::unique_ptr<File> file, std::string path, const Codecs* codecs, ByteRange range,
+                       Share most, std::uint64_t file_bytes)
     : file_(std::move(file)), path_(std::move(path)), range_(range) {
   if (range.begin > 0) return;
   read_start();
@@ -65,7 +66,9 @@ ByteSource::ByteSource(std::unique_ptr<File> file, std::string path, const Codec
   Signature signature = range.end == InputPiece::to_the_end ? signature_of(unread_start_) : Signature::none;
   const std::optional<Compression> compression = compression_of(signature);
   if (compression && codecs != nullptr && codecs->make_decompressor != nullptr) {
-    decompressor_ = codecs->make_decompressor(*compression);
+    if (compression == Compression::xz && codecs->make_threaded_xz != nullptr)
+      decompressor_ = codecs->make_threaded_xz(unread_start_, file_bytes, most);
+    if (!decompressor_) decompressor_ = codecs->make_decompressor(*compression);
     packed_.swap(start_);
     unread_packed_ = unread_start_;
     read_start();

@@ -14,15 +14,18 @@ namespace tokenloom {
 /// a byte-order mark. It refuses what is not text, and an archive that is damaged or ends early.
 class ByteSource {
  public:
-  /// `path` is for messages. A range that starts later than the file does is taken as it is.
-  ByteSource(std::unique_ptr<File> file, std::string path, const Codecs* codecs, ByteRange range = {});
+  /// `path` is for messages. A range that starts later than the file does is taken as it is. `most` bounds
+  /// the threads that may unpack it, and so does `file_bytes` unless it is 0.
+  ByteSource(std::unique_ptr<File> file, std::string path, const Codecs* codecs, ByteRange range = {},
+             Share most = {}, std::uint64_t file_bytes = 0);
 
   /// The first few thousand bytes. Call it before `read`.
   std::string_view start() const { return unread_start_; }
   /// Fills `into` unless the text ends first, and returns how many bytes it gave.
   std::size_t read(std::span<char> into);
 
-  bool is_compressed() const { return decompressor_ != nullptr; }
+  /// None unless it is compressed.
+  Share share() const { return decompressor_ ? decompressor_->share() : Share(); }
   const std::string& path() const { return path_; }
   /// Where the next byte lies in the file, or in its unpacked text.
   std::uint64_t offset() const { return range_.begin + text_bytes_ - unread_start_.size(); }

@@ -10,6 +10,9 @@
 namespace tokenloom {
 namespace {
 
+/// Parquet is decoded about as fast as gzip, a page at a time.
+constexpr Share table_share{3, std::uint64_t{16} << 20};
+
 /// Whether a tab-separated file is a table with a text column, and not lines of pairs.
 bool goes_by_column(std::string_view start, const CorpusOptions& options) {
   if (options.records == Records::documents) return true;
@@ -32,16 +35,16 @@ void check_input(FileSystem& files, const Input& input, const CorpusOptions& opt
 }
 
 OpenInput open_input(FileSystem& files, const Input& input, const InputPiece& piece,
-                     const CorpusOptions& options, std::size_t block_bytes) {
+                     const CorpusOptions& options, std::size_t block_bytes, Share most) {
   const InputFormat format = options.format_of(input.path);
   if (holds_table(format))
-    return {read_table(files, input.path, options.text_field, block_bytes), BlockKind::cells, true};
+    return {read_table(files, input.path, options.text_field, block_bytes), BlockKind::cells, table_share};
 
   const DocumentEnd record_end = options.record_end(format);
   std::unique_ptr<File> file = files.open(input.path);
   const ByteRange range = is_compact_build() ? ByteRange() : locate_piece(*file, piece, record_end);
-  ByteSource source(std::move(file), input.shown_path(), files.codecs(), range);
-  const bool is_packed = source.is_compressed();
+  ByteSource source(std::move(file), input.shown_path(), files.codecs(), range, most, input.byte_count);
+  const Share share = source.share();
   if (format == InputFormat::csv || (format == InputFormat::tsv && goes_by_column(source.start(), options))) {
     if (is_compact_build()) {
       throw Error(ErrorCode::unsupported, "reading a column needs the command line, Python or `run` in Node",
@@ -50,12 +53,12 @@ OpenInput open_input(FileSystem& files, const Input& input, const InputPiece& pi
     CsvRules rules{options.text_field, format == InputFormat::csv ? ',' : '\t',
                    options.quoted.value_or(true)};
     return {std::make_unique<CsvReader>(std::move(source), std::move(rules), block_bytes), BlockKind::cells,
-            is_packed};
+            share};
   }
   const BlockKind kind = format == InputFormat::text    ? BlockKind::text
                          : format == InputFormat::jsonl ? BlockKind::json_lines
                                                         : BlockKind::tsv;
-  return {std::make_unique<BlockReader>(std::move(source), record_end, block_bytes), kind, is_packed};
+  return {std::make_unique<BlockReader>(std::move(source), record_end, block_bytes), kind, share};
 }
 
 }  // namespace tokenloom

@@ -8,6 +8,8 @@
 #include "base/buffer.hpp"
 #include "base/concat.hpp"
 #include "base/error.hpp"
+#include "base/figures.hpp"
+#include "base/limits.hpp"
 #include "corpus/signatures.hpp"
 
 namespace tokenloom {
@@ -23,8 +25,26 @@ using namespace std::string_view_literals;
               concat("the table cannot be read (", line, "); it may be damaged, cut short or too large"));
 }
 
+/// What the library asked for in vain, if it says "malloc of size 123 failed" or "realloc …"; otherwise 0.
+std::uint64_t bytes_denied(std::string_view failure) {
+  constexpr std::string_view words = "alloc of size ";
+  std::uint64_t bytes = 0;
+  if (const std::size_t at = failure.find(words); at != std::string_view::npos)
+    std::from_chars(failure.data() + at + words.size(), failure.data() + failure.size(), bytes);
+  return bytes;
+}
+
+// A page or a batch is unpacked whole, and until then one long document looks like many short ones.
 void check(TableFailure failure) {
-  if (failure != nullptr) refuse_table(failure);
+  if (failure == nullptr) return;
+  const std::uint64_t denied = bytes_denied(failure);
+  if (denied == 0) refuse_table(failure);
+  if (denied <= max_document_bytes)
+    refuse_table("there is not enough memory for one of its pages or batches");
+  throw Error(ErrorCode::limit,
+              concat("a document from this row on is longer than the limit of 1 GiB, or else the file needs "
+                     "smaller pages or batches: one takes ",
+                     byte_size(denied), ", which does not fit in memory"));
 }
 
 void expect(bool holds) {
@@ -155,6 +175,12 @@ TableColumn::TableColumn(FileSystem& files, const std::string& path) {
   const TableKind kind = kind_of(files, path);
   source_.reset(table_library(files, path).new_source());
   check(source_->open(path.c_str(), kind, schema_.emptied(), &row_count_));
+}
+
+std::optional<std::uint64_t> TableColumn::find_long_rows(const std::string& field) {
+  std::int64_t rows_before = -1;
+  check(source_->find_long_rows(field.c_str(), max_document_bytes, &rows_before));
+  return rows_before < 0 ? std::nullopt : std::optional<std::uint64_t>(rows_before);
 }
 
 double TableColumn::share_taken() const {

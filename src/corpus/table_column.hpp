@@ -54,9 +54,10 @@ class TableColumn {
 
   /// A struct of the columns.
   const ArrowSchema& schema() const { return *schema_; }
+  /// The number of rows before a row group whose size shows that `field` passes the limit on a document.
+  std::optional<std::uint64_t> find_long_rows(const std::string& field);
   /// How much of the file the rows so far make up, from 0 to 1.
   double share_taken() const;
-  std::uint64_t rows_taken() const { return rows_taken_; }
 
   /// `column` must stay the same. The value lasts until the next call; empty at the end.
   std::optional<ArrowValue> next(std::size_t column);

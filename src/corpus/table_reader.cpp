@@ -50,6 +50,11 @@ class TableReader : public RecordReader {
           concat("the column ", in_quotes(field), " holds neither strings nor lists of strings",
                  type->format == std::string_view("+s") ? "; name one of its fields after a dot" : ""));
     }
+    if (const std::optional<std::uint64_t> rows_before = column_.find_long_rows(field)) {
+      throw Error(ErrorCode::limit,
+                  "a document in the row group that starts here is longer than the limit of 1 GiB",
+                  {path, *rows_before + 1});
+    }
   }
 
   bool next(Bytes& block) override {
@@ -58,7 +63,7 @@ class TableReader : public RecordReader {
       while (block.size() < block_bytes_ && add_row(block)) {
       }
     } catch (const Error& error) {
-      rethrow_at({path_, error.code() == ErrorCode::limit ? column_.rows_taken() : 0}, error);
+      rethrow_at({path_, error.code() == ErrorCode::limit ? row_number_ : 0}, error);
     }
     follow_in_file(block);
     return !block.empty();
@@ -68,6 +73,7 @@ class TableReader : public RecordReader {
 
  private:
   bool add_row(Bytes& block) {
+    ++row_number_;
     const std::optional<ArrowValue> row = column_.next(members_[0]);
     if (!row) return false;
     const std::size_t before = block.size();
@@ -119,6 +125,7 @@ class TableReader : public RecordReader {
   std::unique_ptr<File> file_;
   std::uint64_t file_bytes_;
   std::size_t block_bytes_;
+  std::uint64_t row_number_ = 0;
   Bytes chunk_;
   Checksum checksum_;
 };

@@ -1,3 +1,8 @@
+// One decoder cannot feed many threads, so the compressed files after the current one are read beside it, a
+// block of each in turn. Holding their text would not help, since a shard's is larger than memory. So it goes
+// through the workers, and its results are held until the files before have ended. A failure to read is held
+// likewise. The sink thus sees what it would see if the files were read one by one.
+
 #include "job/read_stage.hpp"
 
 #include "base/compact_build.hpp"
@@ -5,6 +10,14 @@
 
 namespace tokenloom {
 namespace {
+
+/// How much of a file's text may be read before its turn, if its results can go to disk and if they cannot.
+constexpr std::uint64_t most_early_bytes = std::uint64_t{4} << 30;
+constexpr std::uint64_t most_early_bytes_in_memory = std::uint64_t{16} << 20;
+/// Marks the empty task whose commit releases some of the current piece's held results.
+constexpr std::uint64_t release_source = UINT64_MAX;
+/// Few enough that progress, Ctrl-C and the workers never wait long.
+constexpr std::size_t results_per_release = 32;
 
 /// A pipe's name, such as /dev/fd/63, is an accident of the shell.
 std::string recorded_name(const Input& input, const std::string& path) {
@@ -25,22 +38,12 @@ bool was_cut_at_line_ends(const Manifest& manifest) {
   });
 }
 
-/// Taken as text, JSON Lines would teach a model their syntax.
-bool starts_with_record(std::string_view block, const std::string& text_field) {
-  if (!block.starts_with('{')) return false;
-  try {
-    const JsonDocument record(block.substr(0, block.find_first_of("\r\n")), "", ErrorCode::bad_input);
-    return record.root()[text_field] || record.root()[text_field.substr(0, text_field.find('.'))];
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-Task::Kind task_kind(BlockKind block, bool is_first) {
-  if (block == BlockKind::text) return Task::Kind::text;
-  if (block == BlockKind::json_lines) return Task::Kind::json_lines;
-  if (block == BlockKind::cells) return Task::Kind::cells;
-  return is_first ? Task::Kind::tsv_start : Task::Kind::tsv;
+/// What unpacking may take. Beyond 32 cores the one thread that commits would set the pace.
+Share allowance_for(const JobOptions& options, const Codecs* codecs) {
+  // A dry run takes the bytes that were read for those that were tokenized.
+  if (codecs == nullptr || codecs->core_count == nullptr || options.scale.dry_run) return {};
+  const unsigned cores = std::min(options.threads.value_or(codecs->core_count()), 32U);
+  return {cores, std::uint64_t{std::max(512U, 64 * cores)} << 20};
 }
 
 }  // namespace
@@ -73,7 +76,8 @@ ReadStage::ReadStage(FileSystem& files, std::vector<Input> inputs, const JobOpti
       inputs_(std::move(inputs)),
       options_(options),
       tokenizer_(tokenizer),
-      sink_(std::move(sink)) {
+      sink_(std::move(sink)),
+      allowance_(allowance_for(options, files.codecs())) {
   read_only(whole_pieces(inputs_),
             [tally = PieceTally(inputs_, outcome)](const PieceReport& report) mutable { tally.add(report); });
   for (const Input& input : inputs_) {
@@ -153,12 +157,14 @@ std::optional<std::vector<FileRecord>> ReadStage::preview_inputs() const {
 
 bool ReadStage::next_task(Task& task) {
   if (reading_ == reports_.size()) return false;
-  PieceReport& report = reports_[reading_];
-  task.place = {reading_};
-  const bool is_store = !is_compact_build() && input_of(report.piece).kind == Input::Kind::store;
-  if (is_store ? read_store(report, task) : read_text(report, task)) return true;
   task.kind = Task::Kind::nothing;
+  if (lanes_.empty()) lanes_.emplace_back();
+  if (!is_compact_build() && (read_early(task) || release_held(task))) return true;
+  task.place = {reading_};
+  const bool is_store = !is_compact_build() && input_of(reports_[reading_].piece).kind == Input::Kind::store;
+  if (is_store ? read_store(reports_[reading_], task) : read_text(0, task)) return true;
   task.place.ends_source = true;
+  lanes_.erase(lanes_.begin());
   ++reading_;
   return true;
 }
@@ -169,42 +175,79 @@ bool ReadStage::closing_task(Task& task) const {
   return options_.kind == JobKind::train;
 }
 
-void ReadStage::open_text(const InputPiece& piece) {
-  const Input& input = input_of(piece);
-  OpenInput open = open_input(files_, input, piece, options_.corpus);
-  text_kind_ = open.kind;
-  text_ = [reader = std::shared_ptr(std::move(open.reader))](Bytes& block, Checksum& checksum) {
-    const bool found = reader->next(block);
-    checksum = reader->checksum();
-    return found;
-  };
-  // A small file is not worth a thread. A stream, whose size is 0, could keep one waiting after an error.
-  const bool is_worth_a_thread = open.is_packed && input.byte_count > 1 << 17 && options_.threads != 1U;
-  if (const Codecs* codecs = files_.codecs();
-      is_worth_a_thread && codecs != nullptr && codecs->read_ahead != nullptr)
-    text_ = codecs->read_ahead(std::move(text_));
+Share ReadStage::share_taken() const {
+  Share taken;
+  for (const Lane& lane : lanes_) {
+    if (!lane.text) continue;
+    taken.cores += lane.text->share().cores;
+    taken.memory_bytes += lane.text->share().memory_bytes;
+  }
+  return taken;
 }
 
-bool ReadStage::read_text(PieceReport& report, Task& task) {
-  const Input& input = input_of(report.piece);
-  const bool at_start = !text_ && report.piece.begin == 0;
-  if (!text_) open_text(report.piece);
-  const bool found = text_(task.block, report.checksum);
-  task.place.amount =
-      report.checksum.byte_count - std::exchange(bytes_handed_out_, report.checksum.byte_count);
-  if (!found) {
-    text_ = {};
-    bytes_handed_out_ = 0;
+// It is offered all the cores, since it may outlast the files that have some now.
+void ReadStage::open_text(std::size_t lane) {
+  const InputPiece& piece = reports_[reading_ + lane].piece;
+  const Share most{allowance_.cores, allowance_.memory_bytes - share_taken().memory_bytes};
+  lanes_[lane].text = std::make_unique<TextPiece>(files_, input_of(piece), piece, options_, most);
+}
+
+bool ReadStage::read_text(std::size_t lane, Task& task) {
+  if (lanes_[lane].has_ended) return false;
+  if (!lanes_[lane].text) open_text(lane);
+  if (lanes_[lane].text->next(task, reports_[reading_ + lane].checksum)) return true;
+  lanes_[lane].end();
+  return false;
+}
+
+bool ReadStage::has_room_for_a_lane() const {
+  const auto suits = [&](std::size_t lane) {
+    return TextPiece::suits_reading_early(input_of(reports_[reading_ + lane].piece), options_.corpus);
+  };
+  const Lane& last = lanes_.back();
+  if (allowance_.cores < 2 || lanes_.size() >= std::size_t{2} * allowance_.cores ||
+      reading_ + lanes_.size() == reports_.size() || last.failure || (!last.text && !last.has_ended)) {
     return false;
   }
-  if (at_start && text_kind_ == BlockKind::text && !options_.corpus.input_format &&
-      starts_with_record(bytes_of(task.block), options_.corpus.text_field)) {
-    throw Error(
-        ErrorCode::bad_input,
-        "this looks like JSON Lines; pass --input-format jsonl, or --input-format text to take it as it is",
-        {input.shown_path(), 1});
+  const Share taken = share_taken();
+  return taken.cores < allowance_.cores && taken.memory_bytes < allowance_.memory_bytes && suits(0) &&
+         suits(lanes_.size());
+}
+
+bool ReadStage::read_early(Task& task) {
+  const auto hold_failure = [this](std::size_t lane, const auto& action) {
+    try {
+      action();
+    } catch (...) {
+      lanes_[lane].failure = std::current_exception();
+      lanes_[lane].end();
+    }
+  };
+  while (turn_ == 0 && has_room_for_a_lane()) {
+    lanes_.emplace_back();
+    hold_failure(lanes_.size() - 1, [this] { open_text(lanes_.size() - 1); });
   }
-  task.kind = task_kind(text_kind_, at_start);
+  const std::uint64_t most_bytes = held_.can_spill() ? most_early_bytes : most_early_bytes_in_memory;
+  while (++turn_ < lanes_.size()) {
+    Lane& lane = lanes_[turn_];
+    if (lane.has_ended || lane.early_bytes >= most_bytes) continue;
+    task.place = {reading_ + turn_};
+    hold_failure(turn_, [&] { lane.early_bytes += read_text(turn_, task) ? task.block.size() : 0; });
+    ++lane.held_count;
+    return true;
+  }
+  turn_ = 0;
+  return false;
+}
+
+bool ReadStage::release_held(Task& task) {
+  Lane& lane = lanes_.front();
+  if (lane.held_count == 0) {
+    if (lane.failure) std::rethrow_exception(lane.failure);
+    return false;
+  }
+  lane.held_count -= std::min(lane.held_count, results_per_release);
+  task.place = {release_source};
   return true;
 }
 
@@ -232,8 +275,17 @@ bool ReadStage::read_store(PieceReport& report, Task& task) {
 }
 
 void ReadStage::commit(const Result& result) {
+  if (is_compact_build() || result.place.source <= committing_) return deliver(result);
+  if (result.place.source != release_source) return held_.add(result);
+  held_.release(committing_, results_per_release, [this](const Result& held) { deliver(held); });
+}
+
+void ReadStage::deliver(const Result& result) {
   PieceReport& report = reports_[static_cast<std::size_t>(result.place.source)];
-  if (result.place.ends_source) return finished_(report);
+  if (result.place.ends_source) {
+    ++committing_;
+    return finished_(report);
+  }
   if (result.report.bad_records > 0 && report.first_bad_line == 0) {
     report.first_bad_line = report.line_count + result.report.first_bad_line;
     report.first_bad_cause = result.report.first_cause;

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <optional>
 #include <vector>
 
-#include "base/codecs.hpp"
-#include "corpus/open_input.hpp"
+#include "job/held_results.hpp"
 #include "job/inputs.hpp"
 #include "job/manifest.hpp"
 #include "job/stage.hpp"
+#include "job/text_piece.hpp"
 #include "store/megatron_reader.hpp"
 
 namespace tokenloom {
@@ -45,6 +46,9 @@ class ReadStage : public Stage {
   /// has gone to the sink, and for an empty piece too. The outcome is then left alone: see PieceTally.
   /// Call it before all else.
   void read_only(std::span<const InputPiece> pieces, PieceSink finished);
+  /// Lets it read large compressed files side by side. Without this it gets only megabytes into the next
+  /// ones.
+  void spill_to(Scratch scratch) { held_.spill_to(std::move(scratch)); }
 
   Progress scope() const override;
   bool next_task(Task& task) override;
@@ -55,11 +59,32 @@ class ReadStage : public Stage {
   std::optional<std::vector<FileRecord>> preview_inputs() const;
 
  private:
+  /// A piece that is being read, or whose results are held.
+  struct Lane {
+    std::unique_ptr<TextPiece> text;
+    bool has_ended = false;
+    std::exception_ptr failure;
+    std::size_t held_count = 0;
+    std::uint64_t early_bytes = 0;
+
+    void end() {
+      text.reset();
+      has_ended = true;
+    }
+  };
+
   void check_store(const Input& input, bool needs_sentences) const;
   void check_text(const Input& input) const;
-  void open_text(const InputPiece& piece);
-  bool read_text(PieceReport& report, Task& task);
+  Share share_taken() const;
+  void open_text(std::size_t lane);
+  bool read_text(std::size_t lane, Task& task);
+  bool has_room_for_a_lane() const;
+  /// False when it is the first lane's turn.
+  bool read_early(Task& task);
+  /// False once the first lane has nothing held.
+  bool release_held(Task& task);
   bool read_store(PieceReport& report, Task& task);
+  void deliver(const Result& result);
   const Input& input_of(const InputPiece& piece) const {
     return inputs_[static_cast<std::size_t>(piece.input)];
   }
@@ -74,11 +99,14 @@ class ReadStage : public Stage {
   /// `next_task` fills in the checksums before it hands out a piece's last task, and `commit` the rest.
   std::vector<PieceReport> reports_;
 
+  Share allowance_;
   std::size_t reading_ = 0;
-  BlockSource text_;
-  BlockKind text_kind_ = BlockKind::text;
-  std::uint64_t bytes_handed_out_ = 0;  ///< Of the file that `text_` reads.
+  std::vector<Lane> lanes_;  ///< For the pieces from `reading_` on.
+  std::size_t turn_ = 0;     ///< The lane that gave the last task.
   std::optional<MegatronReader> store_;
+
+  std::uint64_t committing_ = 0;
+  HeldResults held_;
 };
 
 }  // namespace tokenloom

@@ -95,6 +95,7 @@ void Schedule::refuse_empty_store() const {
 }
 
 void Schedule::add_reading() {
+  reading_->spill_to(output_->scratch());
   add_step([this] { return std::move(reading_); });
   // A stream is known only once it has been read.
   add_action([this] { protect(output_->earlier(), &job_.outcome.inputs); });

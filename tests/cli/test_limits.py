@@ -2,22 +2,29 @@
 
 import gzip
 import lzma
+import os
 import resource
 import struct
 import zlib
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from support.cli import refusal, succeed
 from support.corpora import write
-from support.packed import PACKERS, zstd_frame
+from support.packed import PACKERS, as_parquet, tables_with_a_long_cell, zstd_frame
 
 GIB = 1 << 30
 RUN = 1 << 17
+# ThreadSanitizer reserves terabytes of addresses.
+CAN_CAP = "TSAN_OPTIONS" not in os.environ
+needs_the_cap = pytest.mark.skipif(not CAN_CAP, reason="an allocation must fail")
 
 
 def cap_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (2 * GIB, 2 * GIB))
+    if CAN_CAP:
+        resource.setrlimit(resource.RLIMIT_AS, (2 * GIB, 2 * GIB))
 
 
 def capped_refusal(*arguments: object, **options: object) -> str:
@@ -54,6 +61,25 @@ def test_a_document_in_a_plain_file(tmp_path: Path, out: Path, bert: list) -> No
     assert "limit of 1 GiB" in capped_refusal("mlm", file, *bert, "--output", out)
 
 
+@needs_the_cap
+def test_a_document_in_a_table(tmp_path: Path, bert: list) -> None:
+    for name, (content, row) in tables_with_a_long_cell(GIB + 1).items():
+        file = write(tmp_path / name, content)
+        assert "limit of 1 GiB" in capped_refusal("encode", file, *bert).partition(f"{file}:{row}: ")[2]
+    # Here the metadata is proof enough, so it needs no cap to be refused unread.
+    assert "the row group" in refusal("encode", tmp_path / "alone.parquet", *bert)
+
+
+def test_a_larger_row_group_of_shorter_documents(tmp_path: Path, bert: list) -> None:
+    rows = pa.array([b" " * (1 << 14)] * 64)
+    table = pa.table({"text": pa.chunked_array([*[rows] * 1100, [b"a"]])})
+    content = as_parquet(table, compression="zstd", use_dictionary=False, write_statistics=False)
+    assert pq.read_metadata(pa.BufferReader(content)).row_group(0).total_byte_size > GIB
+    file = write(tmp_path / "in.parquet", content)
+    ids = succeed("encode", file, *bert, "--sentences=line", "--threads=2", preexec_fn=cap_memory).stdout
+    assert ids == b"[]\n" * 70_400 + b"[[1037]]\n"
+
+
 def test_a_bomb_of_nothing_takes_no_memory(bert: list) -> None:
     packed = zstd_frame([(b" ", 1000), (b"\n", 1)] * 20_000 + [(b"a", 1)])
     assert (
@@ -62,9 +88,13 @@ def test_a_bomb_of_nothing_takes_no_memory(bert: list) -> None:
     )
 
 
+@needs_the_cap
+def test_a_window_that_does_not_fit(bert: list) -> None:
+    assert "not enough memory" in capped_refusal("encode", "-", *bert, stdin=zstd_frame([(b"a", 1)], 31))
+
+
 def test_a_window(bert: list) -> None:
-    for bits, cause in [(32, "limit of 2 GiB"), (31, "not enough memory")]:
-        assert cause in capped_refusal("encode", "-", *bert, stdin=zstd_frame([(b"a", 1)], bits))
+    assert "limit of 2 GiB" in capped_refusal("encode", "-", *bert, stdin=zstd_frame([(b"a", 1)], 32))
     packed = bytearray(lzma.compress(b"a"))
     # The block's header gives the dictionary's size, here 4 GiB, and ends with its own checksum.
     packed[16] = 40

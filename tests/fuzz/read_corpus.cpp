@@ -29,6 +29,7 @@ class Modest : public Decompressor {
     if (given_ > 20'000) throw Error(ErrorCode::limit, "too long");
     return is_whole;
   }
+  Share share() const override { return inner_->share(); }
 
  private:
   std::unique_ptr<Decompressor> inner_;

@@ -11,7 +11,7 @@ import tokenloom
 from support.cli import contents, succeed
 from support.corpora import documents, write
 from support.hub_files import hub_folder
-from support.packed import as_arrow, as_parquet, every_form, table_of
+from support.packed import as_arrow, as_parquet, every_form, table_of, tables_with_a_long_cell
 from support.python_api import assert_same
 from support.reference import UNCASED
 from tokenloom import Tokenizer
@@ -64,6 +64,23 @@ def test_a_damaged_table_is_an_input_error(tmp_path: Path, bert: Tokenizer) -> N
     for name, content in damaged.items():
         with pytest.raises(tokenloom.InputError, match=f"{name}: the table cannot be read"):
             bert.encode_files(write(tmp_path / name, content))
+
+
+def test_a_document_past_the_limit_is_named_within_2_gib(tmp_path: Path) -> None:
+    script = """if True:
+        import resource, sys, tokenloom
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+        for path in sys.argv[2:]:
+            try:
+                tokenloom.Tokenizer.load(sys.argv[1]).encode_files(path, threads=2)
+            except tokenloom.InputError as error:
+                print(error)"""
+    tables = tables_with_a_long_cell(2**30 + 1)
+    files = [write(tmp_path / name, content) for name, (content, _) in tables.items()]
+    said = subprocess.check_output([sys.executable, "-c", script, hub_folder(UNCASED), *files], text=True)
+    for file, line in zip(files, said.splitlines(), strict=True):
+        assert "limit of 1 GiB" in line.partition(f"{file}:{tables[file.name][1]}: ")[2]
+    assert "the row group" in said
 
 
 def test_pyarrow_is_needed_only_for_tables(tmp_path: Path, corpus: Path) -> None:

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import struct
+import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -30,6 +31,35 @@ def zstd_frame(runs: Sequence[tuple[bytes, int]], window_bits: int = 17) -> byte
     return b"\x28\xb5\x2f\xfd\0" + bytes([(window_bits - 10) << 3]) + b"".join(blocks)
 
 
+def _xz_number(number: int) -> bytes:
+    return bytes([number & 0x7F | 0x80]) + _xz_number(number >> 7) if number > 0x7F else bytes([number])
+
+
+def _xz_padded(content: bytes) -> bytes:
+    return content + bytes(-len(content) % 4)
+
+
+def _crc(content: bytes) -> bytes:
+    return struct.pack("<I", zlib.crc32(content))
+
+
+def xz_in_blocks(content: bytes, block_bytes: int) -> bytes:
+    """As `xz --threads` writes it, with sizes in each block's header. The lzma module cannot."""
+    flags = b"\0\1"
+    lzma2 = [{"id": lzma.FILTER_LZMA2, "preset": 0}]
+    texts = [content[start : start + block_bytes] for start in range(0, len(content), block_bytes)]
+    blocks, index = b"", b"\0" + _xz_number(len(texts))
+    for text in texts:
+        packed = lzma.compress(text, lzma.FORMAT_RAW, filters=lzma2)
+        fields = b"\xc0" + _xz_number(len(packed)) + _xz_number(len(text)) + b"\x21\1\x0c"
+        header = _xz_padded(bytes([(len(fields) + 4) // 4]) + fields)
+        blocks += header + _crc(header) + _xz_padded(packed) + _crc(text)
+        index += _xz_number(len(header) + len(packed) + 8) + _xz_number(len(text))
+    index = _xz_padded(index)
+    footer = struct.pack("<I", len(index) // 4) + flags
+    return b"\xfd7zXZ\0" + flags + _crc(flags) + blocks + index + _crc(index) + _crc(footer) + footer + b"YZ"
+
+
 def as_csv(texts: Sequence[str], separator: str = ",") -> bytes:
     out = io.StringIO()
     csv.writer(out, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
@@ -52,6 +82,18 @@ def as_arrow(table: Any, stream: bool = True, compression: str | None = None) ->
     with new(out, table.schema, options=pa.ipc.IpcWriteOptions(compression=compression)) as writer:
         writer.write_table(table, max_chunksize=37)
     return out.getvalue()
+
+
+def tables_with_a_long_cell(byte_count: int) -> dict[str, tuple[bytes, int]]:
+    """By file name, with the row at which reading stops. The cell is row 38."""
+    offsets = pa.array([*range(38), 37 + byte_count, 38 + byte_count], pa.int64()).buffers()[1]
+    table = table_of(pa.LargeStringArray.from_buffers(39, offsets, pa.py_buffer(bytes(38 + byte_count))))
+    plainly = partial(as_parquet, table, compression="zstd", use_dictionary=False, write_statistics=False)
+    return {
+        "alone.parquet": (plainly(row_group_size=1), 38),
+        "shared.parquet": (plainly(), 1),
+        "in.feather": (as_arrow(table, stream=False, compression="zstd"), 38),
+    }
 
 
 def every_form(texts: Sequence[str]) -> dict[str, bytes]:

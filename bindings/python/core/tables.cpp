@@ -2,9 +2,8 @@
 
 #include "base/concat.hpp"
 #include "base/error.hpp"
-#include "codecs/decompressors.hpp"
 #include "core/convert.hpp"
-#include "native/read_ahead.hpp"
+#include "native/codecs.hpp"
 
 namespace tokenloom::python {
 namespace {
@@ -50,6 +49,12 @@ class Source : public TableSource {
     return lent_.call([&](nb::object& source) {
       source = tables_module().attr("Source")(bytes_from(path), static_cast<int>(kind), address_of(schema));
       *row_count = nb::cast<std::int64_t>(source.attr("row_count"));
+    });
+  }
+
+  TableFailure find_long_rows(const char* field, std::int64_t row_bytes, std::int64_t* rows_before) override {
+    return lent_.call([&](nb::object& source) {
+      *rows_before = nb::cast<std::int64_t>(source.attr("find_long_rows")(text_from(field), row_bytes));
     });
   }
 
@@ -108,7 +113,11 @@ TableLibrary& pyarrow_library() {
 }  // namespace
 
 const Codecs* PythonFileSystem::codecs() {
-  static constexpr Codecs codecs{make_decompressor, pyarrow_library, read_ahead};
+  static const Codecs codecs = [] {
+    Codecs lent = native_codecs();
+    lent.tables = pyarrow_library;
+    return lent;
+  }();
   return &codecs;
 }
 

@@ -34,6 +34,19 @@ class Source:
             self._schema = self._open_ipc(None).schema
         self._schema._export_to_c(schema_address)
 
+    def find_long_rows(self, field: str, row_bytes: int) -> int:
+        rows = 0
+        for number in range(self._parquet.num_row_groups if self._kind == _PARQUET else 0):
+            group = self._parquet.metadata.row_group(number)
+            most = group.num_rows * row_bytes
+            if group.total_byte_size > most > 0 and any(
+                f"{chunk.path_in_schema}.".startswith(f"{field}.") and chunk.total_uncompressed_size > most
+                for chunk in map(group.column, range(group.num_columns))
+            ):
+                return rows
+            rows += group.num_rows
+        return -1
+
     def next(self, column: int, row_count: int, array_address: int) -> None:
         if self._arrays is None:
             self._arrays = self._read_parquet(column) if self._kind == _PARQUET else self._read_ipc(column)

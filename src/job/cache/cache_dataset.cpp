@@ -120,6 +120,7 @@ class Cache {
           write_array(writer, batch->document_sizes);
           write_array(writer, batch->weights);
         });
+    reading.spill_to(writer.scratch());
     host_.run(reading);
     const std::uint64_t hash = writer.close(outcome.counts);
     tokens_are_sound_ = true;

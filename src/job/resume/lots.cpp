@@ -120,6 +120,7 @@ std::unique_ptr<Stage> Lots::tokenize() {
   auto stage = std::make_unique<ReadStage>(job_.files, job_.inputs, job_.options, job_.tokenizer.get(),
                                            job_.needs_sentences(), job_.outcome,
                                            [this](const Result& result) { add_tokens(result); });
+  stage->spill_to(output_.scratch());
   stage->read_only(pieces, [this](const PieceReport& report) { finish_piece(report); });
   return stage;
 }
