@@ -68,7 +68,7 @@ class OrderedMap {
   void serve(unsigned thread) {
     Task task;
     while (std::unique_ptr<Slot> slot = take_slot(thread)) {
-      std::unique_lock source(source_mutex_);
+      std::unique_lock source = lock_eagerly(source_mutex_);
       bool found = false;
       if (!exhausted_) slot->failure = attempt([&] { found = next_(task); });
       exhausted_ = !found;
@@ -83,7 +83,7 @@ class OrderedMap {
   /// Null once the run has failed. A thread gets a slot that it has filled before if it can, since taking
   /// memory from another core's cache is slow.
   std::unique_ptr<Slot> take_slot(unsigned thread) {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = lock_eagerly(mutex_);
     slot_freed_.wait(lock, [&] { return failure_ || !free_.empty(); });
     if (failure_) return nullptr;
     auto found = std::ranges::find(free_.rbegin(), free_.rend(), thread, &Slot::last_user);
@@ -103,14 +103,14 @@ class OrderedMap {
   }
 
   void finish(std::uint64_t number, std::unique_ptr<Slot> slot) {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = lock_eagerly(mutex_);
     finished_.emplace(number, std::move(slot));
     // The count moves on only after a commit, so no other thread finds a result next in line meanwhile.
     while (auto ready = finished_.extract(committed_)) {
       slot = std::move(ready.mapped());
       lock.unlock();
       if (!slot->failure) slot->failure = attempt([&] { commit_(slot->result); });
-      lock.lock();
+      lock = lock_eagerly(mutex_);
       if (slot->failure) {
         failure_ = slot->failure;
         slot_freed_.notify_all();

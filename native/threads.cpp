@@ -1,5 +1,9 @@
 #include "native/threads.hpp"
 
+#include <hwy/cache_control.h>
+
+#include <chrono>
+
 #ifdef __linux__
 #include <pthread.h>
 #include <sched.h>
@@ -19,6 +23,18 @@ std::thread start_elsewhere(std::function<void()> work) {
     pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 #endif
   return thread;
+}
+
+std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
+  using Clock = std::chrono::steady_clock;
+  std::unique_lock lock(mutex, std::try_to_lock);
+  if (lock) return lock;
+  for (const auto deadline = Clock::now() + std::chrono::microseconds(200); Clock::now() < deadline;) {
+    for (int turn = 0; turn < 16; ++turn) hwy::Pause();
+    if (lock.try_lock()) return lock;
+  }
+  lock.lock();
+  return lock;
 }
 
 }  // namespace tokenloom

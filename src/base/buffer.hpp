@@ -19,9 +19,10 @@ static_assert(std::endian::native == std::endian::little, "files are written str
 inline constexpr std::size_t buffer_padding = 128;
 
 namespace detail {
-/// Aligned to a cache line and padded. Large blocks ask for huge pages where the system has them.
-void* allocate_buffer(std::size_t byte_count);
-void free_buffer(void* memory) noexcept;
+/// Replaces a block, or null, with one that is aligned to a cache line and padded. Large blocks ask for huge
+/// pages where the system has them.
+void* grow_buffer(void* memory, std::size_t used_bytes, std::size_t old_bytes, std::size_t new_bytes);
+void free_buffer(void* memory, std::size_t byte_count) noexcept;
 }  // namespace detail
 
 /// A vector of plain values for hot loops: growing it leaves the new elements uninitialised.
@@ -38,7 +39,7 @@ class Buffer {
     swap(other);
     return *this;
   }
-  ~Buffer() { detail::free_buffer(data_); }
+  ~Buffer() { detail::free_buffer(data_, capacity_ * sizeof(T)); }
 
   T* data() { return data_; }
   const T* data() const { return data_; }
@@ -96,10 +97,8 @@ class Buffer {
     constexpr std::uint64_t most = PTRDIFF_MAX / sizeof(T);
     if (needed > most) throw std::bad_alloc();
     const auto capacity = static_cast<std::size_t>(std::clamp(std::uint64_t{capacity_} * 2, needed, most));
-    T* data = static_cast<T*>(detail::allocate_buffer(capacity * sizeof(T)));
-    if (size_ > 0) std::memcpy(data, data_, size_ * sizeof(T));
-    detail::free_buffer(data_);
-    data_ = data;
+    data_ = static_cast<T*>(
+        detail::grow_buffer(data_, size_ * sizeof(T), capacity_ * sizeof(T), capacity * sizeof(T)));
     capacity_ = capacity;
   }
 
