@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/buffer.hpp"
 #include "base/concat.hpp"
 
 namespace tokenloom {
@@ -16,6 +17,28 @@ T* allocated(T* pointer) {
   if (pointer == nullptr) throw std::bad_alloc();
   return pointer;
 }
+
+/// Each block starts with its size, since yyjson does not give that when it frees one.
+constexpr std::size_t header_bytes = 16;
+
+void* resize_block(void* /*context*/, void* data, std::size_t /*old_size*/, std::size_t size) noexcept try {
+  if (size > PTRDIFF_MAX) return nullptr;
+  char* const old = data == nullptr ? nullptr : static_cast<char*>(data) - header_bytes;
+  const std::size_t old_bytes = data == nullptr ? 0 : load_unaligned<std::size_t>(old) + header_bytes;
+  auto* const block = static_cast<char*>(detail::grow_buffer(old, old_bytes, old_bytes, size + header_bytes));
+  std::memcpy(block, &size, sizeof size);
+  return block + header_bytes;
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+void free_block(void* /*context*/, void* data) {
+  char* const block = static_cast<char*>(data) - header_bytes;
+  detail::free_buffer(block, load_unaligned<std::size_t>(block) + header_bytes);
+}
+
+constexpr yyjson_alc buffer_allocator = {
+    [](void* context, std::size_t size) { return resize_block(context, nullptr, 0, size); }, resize_block, free_block, nullptr};
 
 std::string write(const yyjson_mut_val* value, yyjson_write_flag flags) {
   std::size_t size = 0;
@@ -34,13 +57,13 @@ yyjson_mut_val* make_text(yyjson_mut_doc* document, std::string_view text) {
 
 }  // namespace
 
-JsonDocument::JsonDocument(std::string_view text, const std::string& file, ErrorCode code)
+JsonDocument::JsonDocument(std::string_view text, const std::string& file, ErrorCode code, Numbers numbers)
     : document_(nullptr, yyjson_doc_free) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   yyjson_read_err error{};
+  const yyjson_read_flag flags = YYJSON_READ_ALLOW_INF_AND_NAN | (numbers == Numbers::as_written ? YYJSON_READ_NUMBER_AS_RAW : 0);
   // Python writes Infinity into tokenizer_config.json. Without the in-situ flag the text is only read.
-  document_.reset(yyjson_read_opts(const_cast<char*>(text.data()), text.size(), YYJSON_READ_ALLOW_INF_AND_NAN,
-                                   nullptr, &error));
+  document_.reset(yyjson_read_opts(const_cast<char*>(text.data()), text.size(), flags, &buffer_allocator, &error));
   if (document_) return;
   if (error.code == YYJSON_READ_ERROR_MEMORY_ALLOCATION) throw std::bad_alloc();
   const auto line = static_cast<std::uint64_t>(std::ranges::count(text.substr(0, error.pos), '\n')) + 1;

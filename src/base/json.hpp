@@ -2,6 +2,7 @@
 
 #include <yyjson.h>
 
+#include <charconv>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -11,6 +12,16 @@
 #include "base/error.hpp"
 
 namespace tokenloom {
+
+/// The shortest decimal that reads back as `value`, the same in every locale and on every target.
+std::string format_number(double value);
+std::optional<double> parse_number(std::string_view text);
+/// Empty unless all of `text` is a whole number.
+inline std::optional<std::uint64_t> parse_count(std::string_view text) {
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
+}
 
 /// A value inside a JsonDocument. Looking up what is not there gives a missing value, so look-ups chain.
 class JsonValue {
@@ -33,10 +44,16 @@ class JsonValue {
     return std::string_view(unsafe_yyjson_get_str(value_), unsafe_yyjson_get_len(value_));
   }
   std::optional<std::uint64_t> count() const {
+    if (yyjson_is_raw(value_)) return parse_count(digits());
     return yyjson_is_uint(value_) ? std::optional(yyjson_get_uint(value_)) : std::nullopt;
   }
   std::optional<double> number() const {
+    if (yyjson_is_raw(value_)) return parse_number(digits());
     return yyjson_is_num(value_) ? std::optional(yyjson_get_num(value_)) : std::nullopt;
+  }
+  /// A number as it is written, if the document keeps that. Else empty.
+  std::string_view digits() const {
+    return yyjson_is_raw(value_) ? std::string_view(unsafe_yyjson_get_raw(value_), unsafe_yyjson_get_len(value_)) : "";
   }
   std::optional<bool> flag() const {
     return yyjson_is_bool(value_) ? std::optional(yyjson_get_bool(value_)) : std::nullopt;
@@ -63,11 +80,13 @@ class JsonValue {
   yyjson_val* value_;
 };
 
-/// A parsed JSON file. It copies what it needs from the text.
+/// A parsed JSON file. It copies what it needs from the text, and its strings lie in a Buffer.
 class JsonDocument {
  public:
+  enum class Numbers : std::uint8_t { parsed, as_written };
+
   /// Skips a byte-order mark. Malformed JSON throws `code`, with `file` and the line.
-  JsonDocument(std::string_view text, const std::string& file, ErrorCode code);
+  JsonDocument(std::string_view text, const std::string& file, ErrorCode code, Numbers numbers = Numbers::parsed);
   JsonValue root() const { return JsonValue(yyjson_doc_get_root(document_.get())); }
 
  private:
@@ -109,8 +128,6 @@ class JsonWriter {
   std::unique_ptr<yyjson_mut_doc, void (*)(yyjson_mut_doc*)> document_;
 };
 
-/// The shortest decimal that reads back as `value`, the same in every locale and on every target.
-std::string format_number(double value);
-std::optional<double> parse_number(std::string_view text);
+
 
 }  // namespace tokenloom

@@ -1,16 +1,18 @@
 #include "job/scale_options.hpp"
 
 #include <algorithm>
-#include <charconv>
+
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 
 namespace tokenloom {
 namespace {
 
 bool parse_whole(std::string_view text, std::uint32_t& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size();
+  const std::uint64_t count = parse_count(text).value_or(UINT64_MAX);
+  value = static_cast<std::uint32_t>(count);
+  return count <= UINT32_MAX;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "base/buffer.hpp"
@@ -9,6 +10,7 @@
 namespace tokenloom {
 
 using TokenId = std::uint32_t;
+inline constexpr TokenId no_token = UINT32_MAX;
 
 /// Ids, and the ranks of merges, stay below this, so that tables can pack them into 21 bits.
 inline constexpr std::uint32_t max_vocabulary_size = 2'000'000;
@@ -16,13 +18,21 @@ inline constexpr std::uint32_t max_vocabulary_size = 2'000'000;
 /// Token spellings by id and ids by spelling, in flat arrays. Ids may have gaps.
 class Vocabulary {
  public:
+  /// Stands before each token in `text()`. UTF-8 never has it.
+  static constexpr char separator = '\xFF';
+
   Vocabulary() { reserve(0); }
 
-  /// Makes room in the index for `count` tokens in all.
+  /// Makes room for `count` tokens in all.
   void reserve(std::size_t count);
   /// `id` must be free and below the limit. If the token is there already it moves to `id` and leaves a gap,
   /// as in Hugging Face.
   void add(std::string_view token, TokenId id);
+  /// The first half of `add`, for a token that lies in a Buffer. It cannot be found yet.
+  void append(std::string_view token, TokenId id);
+  /// The second half, for all appended tokens, whose waits for memory overlap. Returns the id of the first
+  /// that was there already.
+  std::optional<TokenId> index_appended();
 
   /// One more than the highest id.
   std::uint32_t size() const { return static_cast<std::uint32_t>(spans_.size()); }
@@ -30,25 +40,30 @@ class Vocabulary {
   bool has(TokenId id) const { return id < spans_.size() && spans_[id].size != gap; }
   /// Some token must have this id. The text lies in a Buffer, so it may be read past its end.
   std::string_view operator[](TokenId id) const { return {text_.data() + spans_[id].begin, spans_[id].size}; }
+  /// All tokens, in the order of their adding.
+  std::string_view text() const { return bytes_of(text_); }
+
   std::optional<TokenId> find(std::string_view token) const;
+  /// Several times as fast, for tokens that lie in Buffers. Gives `no_token` for those that are not there.
+  void find_all(std::span<const std::string_view> tokens, TokenId* ids) const;
 
  private:
   struct Span {
     std::uint32_t begin;
     std::uint32_t size;
   };
-  struct Place {
-    std::uint32_t index;
-    std::uint32_t tag;
-  };
+  struct Query;
   static constexpr std::uint32_t gap = UINT32_MAX;
 
-  /// The slot that holds `token`, or the empty one where it belongs.
-  Place place_of(std::string_view token) const;
+  /// The slot that holds the token, or the empty one where it belongs.
+  std::size_t place_of(const Query& query) const;
+  std::size_t place_of_new(const Query& query) const;
+  void enter(std::size_t begin, TokenId id);
 
   Bytes text_;
   Buffer<Span> spans_;
-  Buffer<std::uint32_t> slots_;  ///< Open addressing: 11 bits of the hash above id + 1, or zero.
+  Buffer<std::uint32_t> slots_;  ///< Open addressing: a tag from the hash above id + 1, or zero.
+  Buffer<TokenId> appended_;
   std::uint32_t token_count_ = 0;
 };
 

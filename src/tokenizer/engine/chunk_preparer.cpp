@@ -1,6 +1,6 @@
 #include "tokenizer/engine/chunk_preparer.hpp"
 
-#include "tokenizer/engine/copy_padded.hpp"
+#include "tokenizer/padded.hpp"
 #include "unicode/properties.hpp"
 
 namespace tokenloom {

@@ -2,7 +2,7 @@
 
 #include "tokenizer/engine/id_writer.hpp"
 
-#include "tokenizer/engine/copy_padded.hpp"
+#include "tokenizer/padded.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tokenizer/engine/id_writer.cpp"

@@ -19,7 +19,7 @@
 
 #include "base/buffer.hpp"
 #include "tokenizer/engine/cache_line.hpp"
-#include "tokenizer/engine/copy_padded.hpp"
+#include "tokenizer/padded.hpp"
 #include "tokenizer/hash.hpp"
 #include "tokenizer/short_key.hpp"
 

@@ -87,7 +87,7 @@ void Configuration::read_added_tokens(TokenizerDefinition& definition) const {
   };
   if (const JsonValue listed = settings_ ? (*settings_)["added_tokens_decoder"] : JsonValue()) {
     listed.each_member([&](std::string_view id, JsonValue token) {
-      tokens.push_back(read_added_token(settings_->source, token, parse_id(id)));
+      tokens.push_back(read_added_token(settings_->source, token, parse_count(id)));
     });
     add_all(settings_->source);
   } else if (const auto file = open(added_tokens_name)) {

@@ -1,7 +1,6 @@
 #include "tokenizer/load/entries.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -12,11 +11,9 @@
 namespace tokenloom {
 namespace {
 
-void add_entry(const SourceFile& file, std::string_view token, TokenId id, Vocabulary& vocabulary) {
-  if (vocabulary.has(id)) {
+void check_free(const SourceFile& file, std::string_view token, TokenId id, const Vocabulary& vocabulary) {
+  if (vocabulary.has(id)) [[unlikely]]
     file.fail(concat(in_quotes(vocabulary[id]), " and ", in_quotes(token), " both have the id ", id));
-  }
-  vocabulary.add(token, id);
 }
 
 }  // namespace
@@ -35,27 +32,28 @@ void read_vocabulary(const SourceFile& file, JsonValue object, Vocabulary& vocab
   if (!object.is_object() || object.size() == 0)
     file.fail("the vocabulary must be an object of tokens and their ids");
   vocabulary.reserve(std::min<std::size_t>(object.size(), max_vocabulary_size));
-  object.each_member([&](std::string_view token, JsonValue id) {
-    add_entry(file, token, checked_id(file, token, id.count()), vocabulary);
+  object.each_member([&](std::string_view token, JsonValue number) {
+    const TokenId id = checked_id(file, token, number.count());
+    check_free(file, token, id, vocabulary);
+    vocabulary.append(token, id);
   });
+  vocabulary.index_appended();
 }
 
-std::optional<std::uint64_t> parse_id(std::string_view text) {
-  std::uint64_t id = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(id) : std::nullopt;
-}
-
-TokenId add_piece(const SourceFile& file, std::string_view piece, double score, Vocabulary& vocabulary) {
+TokenId append_piece(const SourceFile& file, std::string_view piece, double score, Vocabulary& vocabulary) {
   const TokenId id = checked_id(file, piece, vocabulary.size());
   if (piece.size() > Unigram::max_piece_bytes)
     file.fail(concat("piece ", id, " passes the limit of ", Unigram::max_piece_bytes, " bytes"), 0,
               ErrorCode::limit);
   if (piece.empty() || std::isnan(score) || std::abs(score) > Unigram::max_score)
     file.fail(concat("piece ", id, " is empty or has no usable score"));
-  vocabulary.add(piece, id);
-  if (vocabulary.token_count() == id) file.fail(concat("the piece ", in_quotes(piece), " is there twice"));
+  vocabulary.append(piece, id);
   return id;
+}
+
+void index_pieces(const SourceFile& file, Vocabulary& vocabulary) {
+  if (const auto repeat = vocabulary.index_appended())
+    file.fail(concat("the piece ", in_quotes(vocabulary[*repeat]), " is there twice"));
 }
 
 std::optional<unsigned> find_byte_without_token(const Vocabulary& vocabulary) {
@@ -100,50 +98,12 @@ void add_tokens(const SourceFile& file, std::vector<AddedToken> tokens, Tokenize
       file.fail(concat("the added token ", in_quotes(token.content), " has the id ", token.id,
                        known ? ", but the vocabulary gives it " : ", but the next free id is ", expected));
     }
-    if (!known) add_entry(file, token.content, token.id, vocabulary);
+    if (!known) {
+      check_free(file, token.content, token.id, vocabulary);
+      vocabulary.add(token.content, token.id);
+    }
     definition.added_tokens.push_back(std::move(token));
   }
-}
-
-void MergeReader::add_lines() {
-  file_.each_line([this](std::string_view line, std::uint64_t number) {
-    if (!line.empty() && !line.starts_with("#version")) add(line, number);
-  });
-}
-
-void MergeReader::add(std::string_view pair, std::uint64_t line) {
-  // Tokens are too short for memchr to pay.
-  std::size_t space = 0;
-  std::size_t space_count = 0;
-  for (std::size_t at = 0; at < pair.size(); ++at) {
-    space = pair[at] == ' ' ? at : space;
-    space_count += pair[at] == ' ';
-  }
-  if (space_count != 1) {
-    file_.fail(concat("expected two tokens with a space between them, found ", in_quotes(pair)), line);
-  }
-  add(pair.substr(0, space), pair.substr(space + 1), line);
-}
-
-void MergeReader::add(std::string_view left, std::string_view right, std::uint64_t line) {
-  if (merges_.size() == max_vocabulary_size) {
-    file_.fail(concat("there are more than ", max_vocabulary_size, " merges"), line, ErrorCode::limit);
-  }
-  const auto id_of = [&](std::string_view token) {
-    const auto id = vocabulary_.find(token);
-    if (!id || token.empty()) {
-      file_.fail(concat("the merge ", in_quotes(concat(left, ' ', right)), " needs the token ",
-                        in_quotes(token), ", which is not in the vocabulary"),
-                 line);
-    }
-    return *id;
-  };
-  // Trainers number tokens as they merge them, which usually saves a look-up.
-  const TokenId next = merges_.empty() ? 0 : merges_.back().result + 1;
-  const std::string_view guess = vocabulary_.has(next) ? vocabulary_[next] : "";
-  const bool guessed =
-      guess.size() == left.size() + right.size() && guess.starts_with(left) && guess.ends_with(right);
-  merges_.push_back({id_of(left), id_of(right), guessed ? next : id_of(concat(left, right))});
 }
 
 }  // namespace tokenloom

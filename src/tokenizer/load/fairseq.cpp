@@ -9,6 +9,7 @@
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/file_names.hpp"
 #include "tokenizer/load/forms.hpp"
+#include "tokenizer/load/merges.hpp"
 #include "tokenizer/stages/bpe.hpp"
 #include "tokenizer/stages/byte_alphabet.hpp"
 #include "unicode/properties.hpp"
@@ -31,7 +32,7 @@ void read_symbols(const SourceFile& file, Vocabulary& symbols) {
     if (overwrites) entry.remove_suffix(overwrite.size());
     const std::size_t space = entry.rfind(' ');
     const std::string_view count = space == std::string_view::npos ? "" : entry.substr(space + 1);
-    if (!parse_id(count.substr(count.starts_with('-') ? 1 : 0)))
+    if (!parse_count(count.substr(count.starts_with('-') ? 1 : 0)))
       file.fail(concat("expected a symbol, a space and a count, found ", in_quotes(line)), number);
     const std::string_view symbol = entry.substr(0, space);
     const auto known = symbols.find(symbol);
@@ -67,7 +68,7 @@ bool respell(const Vocabulary& symbols, const Vocabulary& tokens, Vocabulary& re
   respelled.reserve(symbols.token_count());
   for (TokenId id = 0; id < symbols.size(); ++id) {
     if (!symbols.has(id)) continue;
-    const auto number = parse_id(symbols[id]);
+    const auto number = parse_count(symbols[id]);
     if (number && (*number >= tokens.size() || !tokens.has(static_cast<TokenId>(*number)))) return false;
     const std::string_view token = number ? tokens[static_cast<TokenId>(*number)] : symbols[id];
     if (!respelled.find(token)) respelled.add(token, id);
@@ -101,10 +102,9 @@ void read_byte_level(const TokenizerFiles& files, const SourceFile& file, const 
     file.fail(
         concat("its symbols do not fit ", merges_file_name, ", which is truncated or another vocabulary's"));
   check_byte_tokens(merges, tokens);
-  MergeReader reader(merges, tokens);
-  reader.add_lines();
+  const Buffer<Merge> merge_list = read_merges(merges, tokens);
   definition.pre_tokenizer = {{PreTokenizerStep::Kind::pattern, SplitPattern::gpt2}};
-  definition.model = std::make_unique<BytePairModel>(tokens, reader.merges());
+  definition.model = std::make_unique<BytePairModel>(tokens, merge_list);
   definition.decoder.steps = {{DecoderStep::Kind::byte_level}};
   for (TokenId id = 0; id < tokens.size(); ++id)
     definition.renumbering.push_back(symbols.find(concat(id)).value_or(unknown_id));

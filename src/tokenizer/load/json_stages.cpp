@@ -113,10 +113,10 @@ NormalizerStep::Kind read_normalizer_step(const Stage& stage, NormalizerStep& st
     return Kind::prepend;
   }
   if (stage.type != "Precompiled") stage.refuse("normalizer");
-  std::string bytes;
-  if (!decode_base64(stage.file->text(stage.value, "precompiled_charsmap", ""), bytes))
+  Bytes bytes;
+  if (!append_from_base64(bytes, stage.file->text(stage.value, "precompiled_charsmap", "")))
     stage.file->fail("the character map is not base64");
-  step.sentencepiece.map = std::make_shared<CharacterMap>(bytes);
+  step.sentencepiece.map = std::make_shared<CharacterMap>(bytes_of(bytes));
   return Kind::precompiled;
 }
 

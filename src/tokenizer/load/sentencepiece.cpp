@@ -9,8 +9,10 @@
 #include <utility>
 
 #include "base/concat.hpp"
+#include "base/limits.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
+
 #include "tokenizer/stages/character_bpe.hpp"
 #include "tokenizer/stages/unigram.hpp"
 
@@ -23,10 +25,15 @@ constexpr std::string_view plain_classes[] = {"Llama", "CodeLlama", "Gemma", "T5
 enum class PieceType : std::uint8_t { normal = 1, unknown, control, user_defined, unused, byte };
 
 struct Piece {
-  std::string_view text{};
+  std::string_view text() const { return {start, size}; }
+
+  // There may be millions, so it is kept small.
+  const char* start = nullptr;
+  std::uint32_t size : 29 = 0;
+  PieceType type : 3 = PieceType::normal;
   float score = 0;
-  PieceType type = PieceType::normal;
 };
+static_assert(max_tokenizer_file_bytes <= 1U << 29);
 
 /// What matters in a file. It borrows from it.
 struct ModelFile {
@@ -56,7 +63,7 @@ struct Field {
   std::string_view text{};
 };
 
-std::optional<Field> next_field(protozero::pbf_reader& reader) {
+[[gnu::always_inline]] inline std::optional<Field> next_field(protozero::pbf_reader& reader) {
   if (!reader.next()) return std::nullopt;
   Field field{reader.tag_and_type()};
   if (reader.wire_type() == protozero::pbf_wire_type::varint) {
@@ -81,7 +88,10 @@ void each_field(std::string_view message, const Visit& visit) {
 Piece parse_piece(std::string_view message) {
   Piece piece;
   each_field(message, [&](const Field& field) {
-    if (field.key == bytes(1)) piece.text = field.text;
+    if (field.key == bytes(1)) {
+      piece.start = field.text.data();
+      piece.size = field.text.size() & ((1U << 29) - 1);
+    }
     if (field.key == protozero::tag_and_type(2, protozero::pbf_wire_type::fixed32))
       piece.score = std::bit_cast<float>(static_cast<std::uint32_t>(field.value));
     if (field.key == number(3) && field.value - 1 < 6) piece.type = static_cast<PieceType>(field.value);
@@ -91,6 +101,8 @@ Piece parse_piece(std::string_view message) {
 
 ModelFile parse(const SourceFile& file) try {
   ModelFile model;
+  // Real pieces take about 16 bytes of the file.
+  model.pieces.reserve(std::min<std::size_t>(file.text().size() / 12, max_vocabulary_size));
   each_field(file.text(), [&](const Field& part) {
     if (part.key == bytes(1)) {
       checked_id(file, "a piece", model.pieces.size());
@@ -130,16 +142,33 @@ void check_settings(const SourceFile& file, const ModelFile& model) {
     file.fail("unk_surface is damaged");
 }
 
+/// Pieces go through a Buffer in batches, since one check of their UTF-8 costs as much as a hundred bytes.
+void append_pieces(const SourceFile& file, std::span<const Piece> pieces, Vocabulary& vocabulary) {
+  Bytes lines;
+  for (std::size_t next = 0, end = 0; next < pieces.size();) {
+    lines.clear();
+    for (; end < pieces.size() && lines.size() < 4096; ++end) {
+      lines.append(pieces[end].text());
+      lines.push_back('\n');
+    }
+    const std::size_t invalid = unicode::find_invalid_utf8(bytes_of(lines));
+    for (std::size_t offset = 0; next < end; offset += pieces[next++].size + 1) {
+      if (invalid < offset + pieces[next].size) file.fail(concat("piece ", next, " is not UTF-8"));
+      append_piece(file, {&lines[offset], pieces[next].size}, pieces[next].score, vocabulary);
+    }
+  }
+  index_pieces(file, vocabulary);
+}
+
 /// Adds the pieces to `vocabulary`, and returns the user-defined ones.
 std::vector<AddedToken> add_pieces(const SourceFile& file, const ModelFile& model, Vocabulary& vocabulary,
                                    UnknownRules& unknown) {
   std::vector<AddedToken> user_defined;
   vocabulary.reserve(model.pieces.size());
-  for (const Piece& piece : model.pieces) {
-    if (unicode::find_invalid_utf8(piece.text) != std::string_view::npos)
-      file.fail(concat("piece ", vocabulary.size(), " is not UTF-8"));
-    const TokenId id = add_piece(file, piece.text, piece.score, vocabulary);
-    if (piece.type == PieceType::user_defined) user_defined.push_back({std::string(piece.text), id});
+  append_pieces(file, model.pieces, vocabulary);
+  for (TokenId id = 0; id < model.pieces.size(); ++id) {
+    const Piece& piece = model.pieces[id];
+    if (piece.type == PieceType::user_defined) user_defined.push_back({std::string(piece.text()), id});
     if (piece.type == PieceType::unused && model.model_type == 2) file.refuse("BPE with unused pieces");
     if (piece.type == PieceType::unknown && std::exchange(unknown.id, id) != no_token)
       file.fail("there are two unknown pieces");
@@ -163,11 +192,12 @@ std::unique_ptr<Unigram> make_unigram(const ModelFile& model, const Vocabulary& 
     highest = std::max(highest, piece.score);
   }
   Buffer<Unigram::Piece> pieces;
+  pieces.reserve(model.pieces.size());
   for (TokenId id = 0; id < model.pieces.size(); ++id) {
     const Piece& piece = model.pieces[id];
     if (piece.type == PieceType::normal) pieces.push_back({id, false, piece.score});
     if (piece.type == PieceType::user_defined)
-      pieces.push_back({id, true, (static_cast<float>(piece.text.size()) * highest) - 0.1});
+      pieces.push_back({id, true, (static_cast<float>(piece.text().size()) * highest) - 0.1});
   }
   return std::make_unique<Unigram>(vocabulary, pieces,
                                    Unigram::Rules{std::move(unknown), lowest - 10.0F, true});
@@ -210,11 +240,12 @@ void read_sentencepiece_model(const SourceFile& file, TokenizerDefinition& defin
        .pattern = {vocabulary[unknown.id], TextPattern::Dialect::literal},
        .start = model.collapses_spaces ? UINT64_MAX : std::uint64_t{model.adds_prefix}}};
   Buffer<CharacterBpe::Piece> merging;
+  merging.reserve(model.pieces.size());
   for (TokenId id = 0; id < model.pieces.size(); ++id) {
     const Piece& piece = model.pieces[id];
-    if (piece.type == PieceType::normal) merging.push_back({id, piece.score});
+    if (piece.type == PieceType::normal && model.model_type == 2) merging.push_back({id, piece.score});
     if (dictionary == nullptr && (piece.type == PieceType::control || piece.type == PieceType::unknown))
-      definition.added_tokens.push_back({std::string(piece.text), id, true});
+      definition.added_tokens.push_back({std::string(piece.text()), id, true});
   }
   if (model.model_type == 2) {
     definition.model = std::make_unique<CharacterBpe>(vocabulary, merging, std::move(unknown), user_defined);

@@ -41,14 +41,25 @@ SourceFile::SourceFile(std::string path, std::string_view text, Content content)
   }
 }
 
+SourceFile SourceFile::padded() const {
+  SourceFile padded = *this;
+  padded.copy_ = std::make_shared<Bytes>();
+  padded.copy_->append(text_);
+  padded.text_ = bytes_of(*padded.copy_);
+  return padded;
+}
+
 JsonDocument SourceFile::parse_object() const {
-  JsonDocument document(text_, path_, ErrorCode::bad_tokenizer);
+  JsonDocument document(text_, path_, ErrorCode::bad_tokenizer, JsonDocument::Numbers::as_written);
   if (!document.root().is_object()) fail("expected a JSON object");
   return document;
 }
 
 std::uint64_t SourceFile::line_count() const {
-  return std::ranges::count(text_, '\n') + (text_.ends_with('\n') ? 0 : 1);
+  // A narrow sum is vectorised well, and no file is too large for it.
+  std::uint32_t count = text_.ends_with('\n') ? 0 : 1;
+  for (const char byte : text_) count += byte == '\n';
+  return count;
 }
 
 void SourceFile::fail(std::string cause, std::uint64_t line, ErrorCode code) const {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/buffer.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "tokenizer/files.hpp"
@@ -23,6 +25,8 @@ class SourceFile {
 
   const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
+  /// A copy whose text lies in a Buffer.
+  SourceFile padded() const;
   /// Throws unless it is a JSON object.
   JsonDocument parse_object() const;
 
@@ -54,6 +58,7 @@ class SourceFile {
 
   std::string path_;
   std::string_view text_;
+  std::shared_ptr<Bytes> copy_;
 };
 
 }  // namespace tokenloom

@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "base/concat.hpp"
+#include "tokenizer/hash.hpp"
 #include "tokenizer/load/base64.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
-#include "tokenizer/load/tiktoken_merges.hpp"
-#include "tokenizer/stages/bpe.hpp"
+#include "tokenizer/load/tiktoken_model.hpp"
+
 #include "tokenizer/stages/byte_alphabet.hpp"
-#include "tokenizer/stages/byte_level_extras.hpp"
+
 
 namespace tokenloom {
 namespace {
@@ -26,7 +27,7 @@ struct SpecialToken {
 };
 
 struct KnownFile {
-  std::uint64_t hash;  ///< Of its lines, each ended by LF.
+  std::uint64_t hash;
   SplitPattern pattern;
   std::array<SpecialToken, 5> special_tokens;
 };
@@ -48,39 +49,52 @@ constexpr KnownFile known_files[] = {
 /// The tokens as bytes, by rank.
 struct RawTokens {
   Bytes bytes;
-  std::vector<std::string_view> by_rank;
+  Buffer<std::string_view> by_rank;
 };
 
-/// Returns the file's hash.
-std::uint64_t read_ranks(const SourceFile& file, Vocabulary& vocabulary, RawTokens& raw) {
+/// Of its lines, each ended by LF.
+std::uint64_t hash_of(const SourceFile& file) {
+  const std::string_view text = file.text();
+  std::uint8_t is_odd = text.starts_with('\n') || !text.ends_with('\n');
+  for (std::size_t at = 1; at < text.size(); ++at)
+    is_odd |= static_cast<std::uint8_t>((text[at] == '\n') & ((text[at - 1] == '\n') | (text[at - 1] == '\r')));
+  if (is_odd == 0) return hash_token_bytes(text);
+  std::string lines;
+  file.each_line([&](std::string_view line, std::uint64_t /*number*/) {
+    if (!line.empty()) lines += concat(line, '\n');
+  });
+  return hash_token_bytes(lines);
+}
+
+void read_ranks(const SourceFile& file, Vocabulary& vocabulary, RawTokens& raw) {
   // They are shorter than their base64, so they never move.
   raw.bytes.reserve(file.text().size());
-  vocabulary.reserve(
-      static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
-  Bytes lines;
-  lines.reserve(file.text().size() + 1);
-  std::string token;
+  raw.by_rank.reserve(static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
+  vocabulary.reserve(raw.by_rank.capacity() + KnownFile().special_tokens.size());
+  const auto refuse_repeat = [&](std::uint64_t number) { file.fail("this line repeats a token or a rank", number); };
   Bytes spelling;
   file.each_line([&](std::string_view line, std::uint64_t number) {
     if (line.empty()) return;
     const std::size_t space = line.find(' ');
-    if (space == std::string_view::npos || !decode_base64(line.substr(0, space), token) || token.empty())
+    const std::size_t start = raw.bytes.size();
+    if (space == 0 || space == std::string_view::npos || !append_from_base64(raw.bytes, line.substr(0, space)))
       file.fail(concat("expected a token in base64, a space and a rank, found ", in_quotes(line)), number);
+    const std::string_view token = bytes_of(raw.bytes).substr(start);
     if (token.size() > max_token_bytes)
       file.fail(concat("a token passes the limit of ", max_token_bytes, " bytes"), number, ErrorCode::limit);
-    const TokenId id = checked_id(file, line.substr(0, space), parse_id(line.substr(space + 1)), number);
-    const std::uint32_t count = vocabulary.token_count();
+    const TokenId id = checked_id(file, line.substr(0, space), parse_count(line.substr(space + 1)), number);
+    if (vocabulary.has(id)) refuse_repeat(number);
     spelling.clear();
     append_spelling(spelling, token);
-    if (!vocabulary.has(id)) vocabulary.add(bytes_of(spelling), id);
-    if (vocabulary.token_count() == count) file.fail("this line repeats a token or a rank", number);
-    if (raw.by_rank.size() <= id) raw.by_rank.resize(id + 1);
-    raw.by_rank[id] = {raw.bytes.end(), token.size()};
-    raw.bytes.append(token);
-    lines.append(line);
-    lines.push_back('\n');
+    vocabulary.append(bytes_of(spelling), id);
+    while (raw.by_rank.size() <= id) raw.by_rank.push_back({});
+    raw.by_rank[id] = token;
   });
-  return hash_token_bytes(bytes_of(lines));
+  const std::optional<TokenId> repeat = vocabulary.index_appended();
+  if (!repeat) return;
+  file.each_line([&](std::string_view line, std::uint64_t number) {
+    if (parse_count(line.substr(line.find(' ') + 1)) == *repeat) refuse_repeat(number);
+  });
 }
 
 PreTokenizerStep split_step(const SourceFile& file, const std::string& option, const KnownFile* known) {
@@ -113,20 +127,14 @@ Roles read_tiktoken(const SourceFile& file, const Loading& loading) {
   TokenizerDefinition& definition = loading.definition;
   Vocabulary& vocabulary = definition.vocabulary;
   RawTokens raw;
-  const KnownFile* known =
-      std::ranges::find(known_files, read_ranks(file, vocabulary, raw), &KnownFile::hash);
+  read_ranks(file, vocabulary, raw);
+  const KnownFile* known = std::ranges::find(known_files, hash_of(file), &KnownFile::hash);
   if (known == std::end(known_files)) known = nullptr;
   definition.pre_tokenizer.push_back(split_step(file, loading.options.split_pattern, known));
 
   check_byte_tokens(file, vocabulary);
 
-  const Buffer<Merge> merges = find_tiktoken_merges(raw.by_rank);
-  const bool all_merge = std::ssize(merges) == std::ranges::count_if(raw.by_rank, [](std::string_view token) {
-                           return token.size() > 1;
-                         });
-  definition.model = std::make_unique<BytePairModel>(vocabulary, merges);
-  if (!all_merge)
-    definition.model = std::make_unique<ByteLevelExtras>(std::move(definition.model), vocabulary, true);
+  definition.model = make_tiktoken_model(vocabulary, raw.by_rank);
   definition.decoder.steps = {{DecoderStep::Kind::byte_level}};
 
   for (const auto& [content, id] :

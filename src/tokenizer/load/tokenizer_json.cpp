@@ -1,12 +1,14 @@
 #include <algorithm>
+#include <array>
 #include <charconv>
-#include <cmath>
+
 #include <memory>
 #include <utility>
 
 #include "base/concat.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
+#include "tokenizer/load/merges.hpp"
 #include "tokenizer/load/json_stages.hpp"
 #include "tokenizer/stages/bpe.hpp"
 #include "tokenizer/stages/byte_level_extras.hpp"
@@ -19,30 +21,40 @@ namespace {
 
 /// Hugging Face's JSON parser rounds twice: the digits to a double, then their quotient by a power of ten.
 /// That moves a quarter of T5's scores by their last bit, which decides ties between two orders of the same
-/// pieces. Its own files, and Python's, write each score with the fewest digits, so those can be had back
-/// from the value.
-double as_hugging_face_reads(double score) {
-  const std::string text = format_number(std::abs(score));
-  int exponent = 0;
+/// pieces.
+std::optional<double> as_hugging_face_reads(JsonValue score) {
+  static constexpr auto powers = [] {
+    std::array<double, 23> table{1};
+    for (std::size_t exponent = 1; exponent < table.size(); ++exponent) table[exponent] = table[exponent - 1] * 10;
+    return table;
+  }();
+  const std::string_view text = score.digits();
+  const char* next = std::to_address(text.begin()) + text.starts_with('-');
+  const char* const end = std::to_address(text.end());
   std::uint64_t digits = 0;
-  bool after_point = false;
-  const char* const end = text.data() + text.size();
-  for (const char* next = text.data(); next != end; ++next) {
-    if (*next == 'e') {
-      int stated = 0;
-      std::from_chars(next + (next[1] == '+' ? 2 : 1), end, stated);
-      exponent += stated;
-      break;
+  // It drops the digits that do not fit.
+  const auto take_digits = [&] {
+    const char* const first = next;
+    for (unsigned digit = 0; next != end && (digit = *next - '0') < 10; ++next) {
+      if (digits >= UINT64_MAX / 10 && (digits > UINT64_MAX / 10 || digit > UINT64_MAX % 10)) break;
+      digits = (digits * 10) + digit;
     }
-    after_point |= *next == '.';
-    if (*next == '.') continue;
-    digits = (digits * 10) + static_cast<unsigned>(*next - '0');
-    exponent -= after_point;
+    return next - first;
+  };
+  if (take_digits() == 0) return score.number();
+  std::int64_t exponent = 0;
+  if (next != end && *next == '.') {
+    ++next;
+    exponent = -take_digits();
   }
-  if (exponent >= 0 || exponent < -22) return score;
-  double power = 1;
-  for (; exponent < 0; ++exponent) power *= 10;
-  return std::copysign(static_cast<double>(digits) / power, score);
+  next = std::find_if(next, end, [](char byte) { return (byte | 0x20) == 'e'; });
+  if (int stated = 0; next != end) {
+    if (std::from_chars(next + (next[1] == '+' ? 2 : 1), end, stated).ec != std::errc{}) return score.number();
+    exponent += stated;
+  }
+  if (exponent >= 0 || -exponent >= std::ssize(powers)) return score.number();
+  const double magnitude = static_cast<double>(digits) / powers[static_cast<std::size_t>(-exponent)];
+  return text.starts_with('-') ? -magnitude : magnitude;
 }
 
 class ModelReader {
@@ -82,15 +94,7 @@ class ModelReader {
       if (!file_.text(model_, key, "").empty()) file_.refuse(concat("BPE with ", key));
     }
     read_vocabulary(file_, model_["vocab"], vocabulary_);
-    if (!model_["merges"].is_array()) file_.fail("\"merges\" must be an array");
-    MergeReader reader(file_, vocabulary_);
-    model_["merges"].each_element([&](JsonValue merge) {
-      if (const auto pair = merge.text()) return reader.add(*pair, 0);
-      const auto left = merge.at(0).text();
-      const auto right = merge.at(1).text();
-      if (!left || !right || merge.size() != 2) file_.fail("a merge must be a string or a pair of strings");
-      reader.add(*left, *right, 0);
-    });
+    const Buffer<Merge> merges = read_merges(file_, model_["merges"], vocabulary_);
     const std::string_view unknown = file_.text(model_, "unk_token", "");
     const bool whole_words = file_.flag(model_, "ignore_merges", false);
     if (byte_level) {
@@ -98,7 +102,7 @@ class ModelReader {
       // bytes.
       const bool lacks_bytes = find_byte_without_token(vocabulary_).has_value();
       if (lacks_bytes && (!unknown.empty() || !byte_ids().empty())) check_byte_tokens(file_, vocabulary_);
-      definition_.model = std::make_unique<BytePairModel>(vocabulary_, reader.merges());
+      definition_.model = std::make_unique<BytePairModel>(vocabulary_, merges);
       if (whole_words || lacks_bytes)
         definition_.model =
             std::make_unique<ByteLevelExtras>(std::move(definition_.model), vocabulary_, whole_words);
@@ -107,7 +111,7 @@ class ModelReader {
       definition_.spelling = Spelling::characters;
       definition_.stops_at_space_marks = tokens_stop_at_space_marks(vocabulary_);
       definition_.model = std::make_unique<CharacterBpe>(
-          vocabulary_, reader.merges(),
+          vocabulary_, merges,
           UnknownRules{unknown.empty() ? no_token : unknown_id(unknown), byte_ids()},
           file_.flag(model_, "fuse_unk", false));
     }
@@ -136,15 +140,17 @@ class ModelReader {
   std::string read_unigram() {
     Buffer<Unigram::Piece> pieces;
     double lowest = Unigram::max_score;
-    vocabulary_.reserve(std::min<std::size_t>(model_["vocab"].size(), max_vocabulary_size));
+    pieces.reserve(std::min<std::size_t>(model_["vocab"].size(), max_vocabulary_size));
+    vocabulary_.reserve(pieces.capacity());
     model_["vocab"].each_element([&](JsonValue entry) {
       const auto text = entry.at(0).text();
-      const auto score = entry.at(1).number();
+      const auto score = as_hugging_face_reads(entry.at(1));
       if (!text || !score) file_.fail("each piece must be a pair of a string and a score");
-      const TokenId id = add_piece(file_, *text, *score, vocabulary_);
-      pieces.push_back({id, false, as_hugging_face_reads(*score)});
+      const TokenId id = append_piece(file_, *text, *score, vocabulary_);
+      pieces.push_back({id, false, *score});
       lowest = std::min(lowest, pieces.back().score);
     });
+    index_pieces(file_, vocabulary_);
     if (!model_["unk_id"]) file_.refuse("Unigram without an unk_id");
     const std::uint64_t unknown = model_["unk_id"].count().value_or(UINT64_MAX);
     if (unknown >= pieces.size()) file_.fail("\"unk_id\" is not the id of a piece");

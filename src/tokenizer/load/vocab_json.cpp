@@ -4,6 +4,7 @@
 #include "base/concat.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
+#include "tokenizer/load/merges.hpp"
 #include "tokenizer/stages/bpe.hpp"
 
 namespace tokenloom {
@@ -45,17 +46,16 @@ Roles read_vocab_json(const SourceFile& file, JsonValue root, const SourceFile& 
   loading.configuration.require_class(gpt2_like_classes);
   read_vocabulary(file, root, definition.vocabulary);
   check_byte_tokens(file, definition.vocabulary);
-  MergeReader reader(merges, definition.vocabulary);
-  reader.add_lines();
+  const Buffer<Merge> listed = read_merges(merges, definition.vocabulary);
 
   if (loading.configuration.flag("add_prefix_space").value_or(false))
     definition.pre_tokenizer.push_back({PreTokenizerStep::Kind::prefix_space});
   definition.pre_tokenizer.push_back({PreTokenizerStep::Kind::pattern, SplitPattern::gpt2});
-  definition.model = std::make_unique<BytePairModel>(definition.vocabulary, reader.merges());
+  definition.model = std::make_unique<BytePairModel>(definition.vocabulary, listed);
   definition.decoder.steps = {{DecoderStep::Kind::byte_level}};
   loading.configuration.read_added_tokens(definition);
   Roles roles = loading.find_roles();
-  check_merges_are_complete(merges, reader.merges(), definition, roles);
+  check_merges_are_complete(merges, listed, definition, roles);
   loading.use_usual_template(roles);
   return roles;
 }

@@ -113,9 +113,10 @@ Roles read_vocab_txt(const SourceFile& file, const Loading& loading) {
   TokenizerDefinition& definition = loading.definition;
   definition.vocabulary.reserve(
       static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
-  file.each_line([&](std::string_view line, std::uint64_t number) {
-    definition.vocabulary.add(without_trailing_whitespace(line), checked_id(file, line, number - 1, number));
+  file.padded().each_line([&](std::string_view line, std::uint64_t number) {
+    definition.vocabulary.append(without_trailing_whitespace(line), checked_id(file, line, number - 1, number));
   });
+  definition.vocabulary.index_appended();
 
   Roles roles = finish_as_bert(file, loading, {});
   check_size(file, loading);

@@ -5,17 +5,35 @@
 #include "tokenizer/stages/bpe.hpp"
 
 #include <array>
-#include <bit>
+
 
 #include "tokenizer/stages/long_merger.hpp"
 #include "tokenizer/stages/short_merger.hpp"
 #include "unicode/utf8.hpp"
 
 namespace tokenloom {
+namespace {
 
-BytePairModel::BytePairModel(const Vocabulary& vocabulary, std::span<const Merge> merges, Listed&& listed)
-    : table_(vocabulary, merges, listed),
-      characters_(table_, listed),
+MergeTable::Builder build_table(const Vocabulary& vocabulary, std::span<const Merge> merges) {
+  MergeTable::Builder builder(vocabulary, merges);
+  std::array<RankedMerge, 1024> batch;
+  for (std::uint32_t rank = 0; rank < merges.size();) {
+    std::size_t count = 0;
+    for (; count < batch.size() && rank < merges.size(); ++rank)
+      batch[count++] = {merges[rank].left, merges[rank].right, rank};
+    builder.add({batch.data(), count});
+  }
+  return builder;
+}
+
+}  // namespace
+
+BytePairModel::BytePairModel(const Vocabulary& vocabulary, std::span<const Merge> merges)
+    : BytePairModel(build_table(vocabulary, merges), merges) {}
+
+BytePairModel::BytePairModel(MergeTable::Builder&& builder, std::span<const Merge> merges)
+    : table_(std::move(builder.table())),
+      characters_(table_, builder.listed()),
       hash_(hash_token_bytes(bytes_of(merges)) ^ hash_token_bytes(bytes_of(table_.byte_ids()))) {}
 
 /// Whether `at`, which is in a word or at its `end`, is a place to cut it. There is no branch.
@@ -66,16 +84,7 @@ void BytePairModel::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId
   const auto finish_parts = [&] {
     merge_short(table_, {parts.data(), count});
     for (std::size_t index = 0; index < count; ++index) {
-      const ShortMerge& part = parts[index];
-      if (part.size > ShortMerge::max_size) {
-        merge_long(table_, {part.bytes, part.size}, scratch, ids);
-      } else {
-        TokenId* end = ids.room(part.size);
-        for (std::uint64_t left = part.alive; left != 0; left &= left - 1) {
-          *end++ = table_.id_of(part.symbols[std::countr_zero(left)]);
-        }
-        ids.set_end(end);
-      }
+      finish_merge(table_, parts[index], scratch, ids);
       owners[index]->ids_end = ids.size();
     }
     count = 0;

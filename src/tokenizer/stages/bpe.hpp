@@ -15,17 +15,15 @@ namespace tokenloom {
 class BytePairModel final : public Model {
  public:
   /// `merges` are in order of rank. Every byte that UTF-8 uses must have a token.
-  BytePairModel(const Vocabulary& vocabulary, std::span<const Merge> merges)
-      : BytePairModel(vocabulary, merges, {}) {}
+  BytePairModel(const Vocabulary& vocabulary, std::span<const Merge> merges);
+  /// `builder` has been given all of `merges`.
+  BytePairModel(MergeTable::Builder&& builder, std::span<const Merge> merges);
 
   void encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const override;
   std::string_view name() const override { return "byte-level BPE"; }
   std::uint64_t hash() const override { return hash_; }
 
  private:
-  using Listed = Buffer<std::array<Symbol, 2>>;
-
-  BytePairModel(const Vocabulary& vocabulary, std::span<const Merge> merges, Listed&& listed);
   bool falls_apart(const char* at, const char* end) const;
   /// These make `part` the longest narrow one that can be cut off the front of `word`, or else the shortest
   /// of any size. They return how many bytes it has.

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
+
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/sort.hpp"
+#include "tokenizer/stages/heap_merger.hpp"
+#include "tokenizer/stages/size_by_lead.hpp"
 
 namespace tokenloom {
 namespace {
@@ -14,21 +16,26 @@ namespace {
 constexpr std::uint32_t no_rank = PairTable::no_merge;
 /// A token's symbol is one more than its id, since the table cannot hold two zeros.
 constexpr Symbol symbol_for(TokenId id) { return id + 1; }
-constexpr Symbol no_symbol = PairTable::no_merge - 1;
+constexpr Symbol no_symbol = RankedMerges::no_symbol;
+
+/// Up to the end of the emoji.
+constexpr std::size_t usual_code_points = 0x20000;
 
 bool is_one_character(std::string_view text) {
-  return !text.empty() && unicode::decode(&text.front()).size == text.size();
+  return !text.empty() && size_by_lead(static_cast<std::uint8_t>(text[0])) == text.size();
 }
 
 /// For each piece, how many different scores are higher than its own.
 void rank_by_score(std::span<const CharacterBpe::Piece> pieces, Buffer<RankedMerges::Outcome>& outcomes) {
   Buffer<std::uint64_t> order;
+  order.reserve(pieces.size());
   for (const CharacterBpe::Piece& piece : pieces) {
     // Floats are in the order of their bits, but for the sign. Adding zero turns -0 into 0.
     const auto bits = std::bit_cast<std::uint32_t>(piece.score + 0.0F);
     order.push_back(std::uint64_t{piece.score < 0 ? bits : 0x7FFFFFFF - bits} << 32 | order.size());
   }
   sort_stably(order);
+  outcomes.reserve(pieces.size() + 1);
   outcomes.resize(pieces.size());
   std::uint32_t rank = 0;
   std::uint64_t previous = 0;
@@ -40,15 +47,6 @@ void rank_by_score(std::span<const CharacterBpe::Piece> pieces, Buffer<RankedMer
 }
 
 }  // namespace
-
-/// A symbol in a linked list. The last node of a word only ends it.
-struct CharacterBpe::Node {
-  Symbol symbol;
-  std::uint32_t begin;
-  std::uint32_t previous = 0;
-  std::uint32_t next = 0;
-  RankedMerges::Outcome merge{no_rank, 0};  ///< With the next.
-};
 
 CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Merge> merges, UnknownRules unknown,
                            bool fuses_unknown)
@@ -68,31 +66,62 @@ CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Merge> 
 CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Piece> pieces, UnknownRules unknown,
                            std::shared_ptr<const AddedTokenMatcher> user_defined)
     : unknown_(std::move(unknown)), user_defined_(std::move(user_defined)), token_count_(vocabulary.size()) {
-  std::vector<bool> merges(token_count_);
+  // By id + 1, so that `no_token` comes first.
+  Buffer<Symbol> symbols;
+  symbols.assign(token_count_ + 1, no_symbol);
   for (const Piece& piece : pieces) {
-    merges[piece.id] = true;
+    symbols[piece.id + 1] = symbol_for(piece.id);
     if (is_one_character(vocabulary[piece.id])) set_symbol(vocabulary[piece.id], symbol_for(piece.id));
   }
   Symbol next_symbol = symbol_for(token_count_);
-  const auto find_symbol = [&](std::string_view part) {
-    if (!is_one_character(part)) {
-      const auto id = vocabulary.find(part);
-      return id && merges[*id] ? symbol_for(*id) : no_symbol;
-    }
-    const char32_t code_point = unicode::decode(&part.front()).code_point;
-    if (symbol_of(code_point) == no_symbol) set_symbol(part, next_symbol++);
+  const auto symbol_of_lone = [&](std::string_view character) {
+    const char32_t code_point = unicode::decode(&character.front()).code_point;
+    if (symbol_of(code_point) == no_symbol) set_symbol(character, next_symbol++);
     if (next_symbol >= no_symbol)
       throw Error(ErrorCode::limit, "the pieces have too many different characters");
     return symbol_of(code_point);
   };
+  const auto find_symbol = [&](std::string_view part, TokenId id) {
+    const Symbol known = symbols[id + 1];
+    const std::size_t more_characters = size_by_lead(static_cast<std::uint8_t>(part[0])) ^ part.size();
+    return (more_characters | (known ^ no_symbol)) != 0 ? known : symbol_of_lone(part);
+  };
+
+  // All ways to cut a batch of pieces in two. The right part is looked up only if the left is a symbol.
+  constexpr std::size_t batch_size = 256;
+  constexpr std::size_t most_cuts = batch_size + max_piece_bytes;
+  std::array<std::string_view, most_cuts> parts;
+  std::array<Pair, most_cuts> cuts;
+  std::array<TokenId, most_cuts> ids;
   Buffer<Pair> pairs;
-  for (std::uint32_t index = 0; index < pieces.size(); ++index) {
-    const std::string_view text = vocabulary[pieces[index].id];
-    for (std::size_t cut = 1; cut < text.size(); ++cut) {
-      const Symbol left = unicode::is_continuation(text[cut]) ? no_symbol : find_symbol(text.substr(0, cut));
-      const Symbol right = left == no_symbol ? no_symbol : find_symbol(text.substr(cut));
-      if (right != no_symbol) pairs.push_back({left, right, index});
+  pairs.reserve(pieces.size() * 2);
+  for (std::uint32_t index = 0; index < pieces.size();) {
+    std::size_t count = 0;
+    for (; index < pieces.size() && count < batch_size; ++index) {
+      const std::string_view text = vocabulary[pieces[index].id];
+      for (std::uint32_t cut = 1; cut < text.size(); ++cut) {
+        parts[count] = {&text.front(), cut};
+        // Until it is known, `right` holds that part's size.
+        cuts[count] = {no_symbol, static_cast<Symbol>(text.size() - cut), index};
+        count += !unicode::is_continuation(text[cut]);
+      }
     }
+    vocabulary.find_all({parts.data(), count}, ids.data());
+    std::size_t kept = 0;
+    for (std::size_t cut = 0; cut < count; ++cut) {
+      const Symbol left = find_symbol(parts[cut], ids[cut]);
+      parts[kept] = {std::to_address(parts[cut].end()), cuts[cut].right};
+      cuts[kept] = {left, no_symbol, cuts[cut].number};
+      kept += left != no_symbol;
+    }
+    vocabulary.find_all({parts.data(), kept}, ids.data());
+    Pair* end = pairs.room(kept);
+    for (std::size_t cut = 0; cut < kept; ++cut) {
+      const Symbol right = find_symbol(parts[cut], ids[cut]);
+      *end = {cuts[cut].left, right, cuts[cut].number};
+      end += right != no_symbol;
+    }
+    pairs.set_end(end);
   }
   rank_by_score(pieces, merges_.outcomes);
   finish(vocabulary, pairs);
@@ -100,7 +129,11 @@ CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Piece> 
 
 void CharacterBpe::set_symbol(std::string_view character, Symbol symbol) {
   const char32_t code_point = unicode::decode(&character.front()).code_point;
-  while (symbols_.size() <= code_point) symbols_.push_back(no_symbol);
+  if (symbols_.size() <= code_point) {
+    symbols_.reserve(usual_code_points);
+    const std::size_t more = code_point + 1 - symbols_.size();
+    std::fill_n(symbols_.extend(more), more, no_symbol);
+  }
   symbols_[code_point] = symbol;
   hash_ = (hash_ + (std::uint64_t{code_point} << 32) + symbol) * golden_multiplier;
 }
@@ -112,7 +145,7 @@ inline Symbol CharacterBpe::symbol_of(char32_t code_point) const {
 void CharacterBpe::finish(const Vocabulary& vocabulary, std::span<const Pair> pairs) {
   merges_.outcomes.push_back({no_rank, 0});
   merges_.pairs = PairTable(pairs.size());
-  for (const Pair& pair : pairs) merges_.pairs.insert(pair.left, pair.right, pair.number);
+  merges_.pairs.insert(pairs);
   hash_ ^=
       hash_token_bytes(bytes_of(pairs)) + hash_token_bytes(bytes_of(merges_.outcomes)) * golden_multiplier;
   hash_ ^= hash_token_bytes(bytes_of(unknown_.byte_ids)) + unknown_.id * 2ULL + fuses_unknown_;
@@ -163,37 +196,6 @@ std::uint32_t CharacterBpe::start(std::string_view word, const Add& add_symbol) 
   return place;
 }
 
-void CharacterBpe::merge(Node* nodes, std::uint32_t count, std::uint64_t* heap) const {
-  const auto candidate = [nodes](std::uint32_t place) {
-    return std::uint64_t{nodes[place].merge.rank} << 32 | place;
-  };
-  std::uint64_t* heap_end = heap;
-  const auto propose = [&](std::uint32_t place) {
-    Node& node = nodes[place];
-    node.merge = merges_.outcome(merges_.pairs.find(node.symbol, nodes[node.next].symbol));
-    if (node.merge.rank == no_rank) return;
-    *heap_end++ = candidate(place);
-    std::push_heap(heap, heap_end, std::greater{});
-  };
-  for (std::uint32_t place = 0; place < count; ++place) {
-    nodes[place].previous = place - 1;
-    nodes[place].next = place + 1;
-    propose(place);
-  }
-  while (heap_end != heap) {
-    std::pop_heap(heap, heap_end--, std::greater{});
-    const auto place = static_cast<std::uint32_t>(*heap_end);
-    if (candidate(place) != *heap_end) continue;
-    Node& node = nodes[place];
-    node.symbol = node.merge.result;
-    nodes[node.next].merge.rank = no_rank;
-    node.next = nodes[node.next].next;
-    nodes[node.next].previous = place;
-    propose(place);
-    if (place > 0) propose(node.previous);
-  }
-}
-
 /// `each_symbol(add)` calls `add(symbol, begin, end)` for those that are left.
 template <typename EachSymbol>
 void CharacterBpe::add_tokens(std::string_view word, const EachSymbol& each_symbol,
@@ -214,21 +216,10 @@ void CharacterBpe::add_tokens(std::string_view word, const EachSymbol& each_symb
 }
 
 void CharacterBpe::cut(std::string_view word, Bytes& scratch, const PieceSink& sink) const {
-  // Each merge takes one candidate off the heap and puts at most two on.
-  const std::uint64_t byte_count = (word.size() + 1ULL) * (sizeof(Node) + (2 * sizeof(std::uint64_t)));
-  scratch.clear();
-  scratch.resize(static_cast<std::size_t>(std::min<std::uint64_t>(byte_count, SIZE_MAX)));
-  Node* const nodes = reinterpret_cast<Node*>(scratch.data());
-  Node* end = nodes;
-  const std::uint32_t size =
-      start(word, [&](Symbol symbol, std::uint32_t begin) { *end++ = {symbol, begin}; });
-  *end = {no_symbol, size};
-  merge(nodes, static_cast<std::uint32_t>(end - nodes), reinterpret_cast<std::uint64_t*>(end + 1));
-  const auto each_symbol = [&](const auto& add) {
-    for (const Node* node = nodes; node != end; node = nodes + node->next)
-      add(node->symbol, node->begin, nodes[node->next].begin);
-  };
-  add_tokens(word, each_symbol, sink);
+  HeapMerger merger(word.size(), scratch);
+  const std::uint32_t end = start(word, [&](Symbol symbol, std::uint32_t begin) { merger.add(symbol, begin); });
+  merger.merge(end, [this](Symbol left, Symbol right) { return merges_.outcome(merges_.pairs.find(left, right)); });
+  add_tokens(word, [&](const auto& add) { merger.each_symbol(add); }, sink);
 }
 
 void CharacterBpe::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const {

@@ -35,12 +35,7 @@ class CharacterBpe final : public CharacterModel {
   std::uint64_t hash() const override { return hash_; }
 
  private:
-  struct Pair {
-    Symbol left;
-    Symbol right;
-    std::uint32_t number;
-  };
-  struct Node;
+  using Pair = PairTable::Pair;
 
   void set_symbol(std::string_view character, Symbol symbol);
   Symbol symbol_of(char32_t code_point) const;
@@ -51,7 +46,7 @@ class CharacterBpe final : public CharacterModel {
   std::uint32_t start(std::string_view word, const Add& add_symbol) const;
   template <typename Add>
   std::uint32_t start_as_hugging_face(std::string_view word, const Add& add_symbol) const;
-  void merge(Node* nodes, std::uint32_t count, std::uint64_t* heap) const;
+  
   template <typename EachSymbol>
   void add_tokens(std::string_view word, const EachSymbol& each_symbol, const PieceSink& sink) const;
 

@@ -42,12 +42,15 @@ void UnknownRules::add(std::string_view word, std::size_t begin, std::size_t end
 }
 
 bool tokens_stop_at_space_marks(const Vocabulary& vocabulary) {
-  for (TokenId id = 0; id < vocabulary.size(); ++id) {
-    if (!vocabulary.has(id)) continue;
-    std::string_view token = vocabulary[id];
-    while (token.starts_with(space_mark)) token.remove_prefix(space_mark.size());
-    if (token.find(space_mark) != std::string_view::npos) return false;
-  }
+  // No branch, so that it is vectorised. A mark may follow only another, or start its token.
+  const std::string_view text = vocabulary.text();
+  const auto has_mark = [text](std::size_t at) {
+    return (text[at] == space_mark[0]) & (text[at + 1] == space_mark[1]) & (text[at + 2] == space_mark[2]);
+  };
+  std::uint8_t spanned = text.size() > 4 && text.substr(2, 3) == space_mark;
+  for (std::size_t at = 3; at + 2 < text.size(); ++at)
+    spanned |= static_cast<std::uint8_t>(has_mark(at) & !has_mark(at - 3) & (text[at - 1] != Vocabulary::separator));
+  if (spanned != 0) return false;
   // Else a run of unknown characters could span it.
   return vocabulary.find(space_mark).has_value();
 }

@@ -24,7 +24,7 @@ struct PieceSink {
 
 /// The byte that a token such as "<0x0A>" stands for, or -1.
 int fallback_byte(std::string_view token);
-inline constexpr TokenId no_token = UINT32_MAX;
+
 /// For each byte, its token of that form or `no_token`.
 std::vector<TokenId> find_fallback_tokens(const Vocabulary& vocabulary);
 
@@ -45,6 +45,8 @@ struct UnknownRules {
 /// A model whose tokens are plain text, not bytes in disguise.
 class CharacterModel : public Model {
  public:
+  static constexpr std::size_t max_piece_bytes = 1023;
+
   /// Cuts one word, with nothing before it.
   virtual void cut(std::string_view word, Bytes& scratch, const PieceSink& sink) const = 0;
   virtual InnerCuts inner_cuts() const = 0;

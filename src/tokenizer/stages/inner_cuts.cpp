@@ -1,8 +1,10 @@
 #include "tokenizer/stages/inner_cuts.hpp"
 
+#include <algorithm>
+
 namespace tokenloom {
 
-bool is_ascii_letter(char byte) { return static_cast<unsigned>((byte | 0x20) - 'a') < 26; }
+bool is_ascii_letter(char byte) { return static_cast<std::uint8_t>((byte | 0x20) - 'a') < 26; }
 
 void InnerCuts::restrict_to(const std::function<bool(char)>& allows) {
   for (char byte = 0; byte < 0x7F; ++byte) {
@@ -14,21 +16,30 @@ void InnerCuts::restrict_to(const std::function<bool(char)>& allows) {
 }
 
 InnerCuts find_inner_cuts(const Vocabulary& vocabulary) {
-  // By whether the neighbour is a letter, and then by byte.
-  std::array<std::array<bool, 256>, 2> follows{};
-  std::array<std::array<bool, 256>, 2> precedes{};
-  for (TokenId id = 0; id < vocabulary.size(); ++id) {
-    const std::string_view token = vocabulary.has(id) ? vocabulary[id] : "";
-    for (std::size_t index = 1; index < token.size(); ++index) {
-      follows[is_ascii_letter(token[index - 1])][static_cast<std::uint8_t>(token[index])] = true;
-      precedes[is_ascii_letter(token[index])][static_cast<std::uint8_t>(token[index - 1])] = true;
+  std::array<bool, 128> follows_letter{};
+  std::array<bool, 128> precedes_letter{};
+  const std::string_view text = vocabulary.text();
+  const auto changes_class = [text](std::size_t index) {
+    const auto first = static_cast<std::int8_t>(text[index - 1]);
+    const auto second = static_cast<std::int8_t>(text[index]);
+    return static_cast<std::uint8_t>((is_ascii_letter(first) != is_ascii_letter(second)) & ((first | second) >= 0));
+  };
+  // Such places are rare, and a block without any takes a few vector instructions.
+  constexpr std::size_t block_bytes = 256;
+  for (std::size_t begin = 1; begin < text.size(); begin += block_bytes) {
+    const std::size_t end = std::min(begin + block_bytes, text.size());
+    std::uint8_t found = 0;
+    for (std::size_t index = begin; index < end; ++index) found |= changes_class(index);
+    for (std::size_t index = begin; found != 0 && index < end; ++index) {
+      if (changes_class(index) == 0) continue;
+      (is_ascii_letter(text[index]) ? precedes_letter[text[index - 1]] : follows_letter[text[index]]) = true;
     }
   }
   InnerCuts cuts;
   for (char byte = '\t'; byte < 0x7F; ++byte) {
     if (byte == ' ' || is_ascii_letter(byte)) continue;
-    if (!follows[1][byte]) cuts.after_letter.add(byte);
-    if (!precedes[1][byte]) cuts.before_letter.add(byte);
+    if (!follows_letter[byte]) cuts.after_letter.add(byte);
+    if (!precedes_letter[byte]) cuts.before_letter.add(byte);
   }
   return cuts;
 }

@@ -9,15 +9,22 @@ namespace tokenloom {
 
 static_assert(256 + max_vocabulary_size < MergeTable::no_merge);
 
-MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merges,
-                       Buffer<std::array<Symbol, 2>>& listed)
-    : pairs_(merges.size()) {
-  Buffer<Symbol> symbols;
-  symbols.assign(vocabulary.size(), no_merge);
-  ids_.reserve(256 + merges.size());
+MergeTable::Builder::Builder(const Vocabulary& vocabulary, std::span<const Merge> merges) {
+  table_.pairs_ = PairTable(merges.size());
+  table_.byte_pairs_.assign(256 * 256, never_joined);
+  listed_.assign(merges.size(), {no_merge, no_merge});
+  tokens_.assign(vocabulary.size(), {no_merge, -1, -1});
+  for (TokenId id = 0; id < vocabulary.size(); ++id) {
+    if (!vocabulary.has(id) || vocabulary[id].empty()) continue;
+    tokens_[id].first_byte = static_cast<std::int16_t>(first_spelled_byte(vocabulary[id]));
+    tokens_[id].last_byte = static_cast<std::int16_t>(last_spelled_byte(vocabulary[id]));
+  }
+
+  Buffer<TokenId>& ids = table_.ids_;
+  ids.reserve(256 + merges.size());
   const auto add_symbol = [&](TokenId id) {
-    symbols[id] = std::min(symbols[id], static_cast<Symbol>(ids_.size()));
-    ids_.push_back(id);
+    tokens_[id].symbol = std::min(tokens_[id].symbol, static_cast<Symbol>(ids.size()));
+    ids.push_back(id);
   };
   for (const char32_t spelling : byte_spellings) {
     std::string token;
@@ -25,38 +32,43 @@ MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merg
     if (const auto id = vocabulary.find(token)) {
       add_symbol(*id);
     } else {
-      ids_.push_back(0);
+      ids.push_back(0);
     }
   }
   bool repeats = false;
   for (const Merge& merge : merges) {
-    repeats |= symbols[merge.result] != no_merge;
+    repeats |= tokens_[merge.result].symbol != no_merge;
     add_symbol(merge.result);
   }
-  if (repeats) {
-    for (const TokenId id : ids_) first_makers_.push_back(symbols[id]);
-  }
+  if (!repeats) return;
+  for (const TokenId id : ids) table_.first_makers_.push_back(tokens_[id].symbol);
+}
 
-  listed.reserve(merges.size());
-  byte_pairs_.assign(256 * 256, never_joined);
-  Symbol merged = 255;
-  for (const Merge& merge : merges) {
-    ++merged;
-    const Symbol left = symbols[merge.left];
-    const Symbol right = symbols[merge.right];
-    listed.push_back({left, right});
-    if (left == no_merge || right == no_merge) continue;
-    if (left < 256 && right < 256) {
-      byte_pairs_[byte_pair(left, right)] = merged;
-      continue;
+void MergeTable::Builder::add(std::span<const RankedMerge> merges) {
+  std::array<PairTable::Pair, 256> pairs;
+  while (!merges.empty()) {
+    const std::span batch = merges.first(std::min(pairs.size(), merges.size()));
+    merges = merges.subspan(batch.size());
+    for (const RankedMerge& merge : batch) {
+      __builtin_prefetch(&tokens_[merge.left]);
+      __builtin_prefetch(&tokens_[merge.right]);
     }
-    pairs_.insert(left, right, merged);
-    const int last =
-        spelled_byte(unicode::decode_before(std::to_address(vocabulary[merge.left].end())).code_point);
-    const int first = spelled_byte(unicode::decode(&vocabulary[merge.right].front()).code_point);
-    if (last < 0 || first < 0) continue;
-    Symbol& junction = byte_pairs_[byte_pair(last, first)];
-    junction = std::min(junction, no_merge);
+    std::size_t count = 0;
+    for (const RankedMerge& merge : batch) {
+      const Token left = tokens_[merge.left];
+      const Token right = tokens_[merge.right];
+      listed_[merge.rank] = {left.symbol, right.symbol};
+      if (left.symbol == no_merge || right.symbol == no_merge) continue;
+      if ((left.symbol | right.symbol) < 256) {
+        table_.byte_pairs_[byte_pair(left.symbol, right.symbol)] = 256 + merge.rank;
+        continue;
+      }
+      pairs[count++] = {left.symbol, right.symbol, 256 + merge.rank};
+      if ((left.last_byte | right.first_byte) < 0) continue;
+      Symbol& junction = table_.byte_pairs_[byte_pair(left.last_byte, right.first_byte)];
+      junction = std::min(junction, no_merge);
+    }
+    table_.pairs_.insert({pairs.data(), count});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "base/buffer.hpp"
 #include "tokenizer/hash.hpp"
@@ -23,8 +24,13 @@ class PairTable {
   static constexpr std::uint32_t no_merge = (1U << 21) - 1;
 
   explicit PairTable(std::size_t pair_count = 0);
+  struct Pair {
+    Symbol left;
+    Symbol right;
+    std::uint32_t number;
+  };
   /// A pair that is listed twice has its later number, as in Hugging Face.
-  void insert(Symbol left, Symbol right, std::uint32_t number);
+  void insert(std::span<const Pair> pairs);
 
   /// A look-up in two halves, so that its bucket can be prefetched.
   struct Query {
@@ -50,6 +56,8 @@ class PairTable {
   std::uint32_t find(Symbol left, Symbol right) const { return answer(ask(left, right)); }
 
  private:
+  void insert(const Pair& pair);
+
   Buffer<Bucket> buckets_;
   unsigned shift_;
 };

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "tokenizer/hash.hpp"
+#include "tokenizer/padded.hpp"
 #include "tokenizer/stages/size_by_lead.hpp"
 #include "tokenizer/stages/split_pattern.hpp"
 #include "unicode/utf8.hpp"
@@ -32,11 +33,22 @@ std::uint64_t key_of(std::uint64_t parent, std::uint32_t bytes) { return parent 
           static_cast<std::uint32_t>(offset)};
 }
 
+/// Those that start from `begin` up to `end`. Returns the end of the list.
+PieceTrie::Character* PieceTrie::list_characters(const char* text, std::size_t begin, std::size_t end, Character* list) {
+  Character* last = list;
+  for (std::size_t offset = begin; offset < end; ++offset) {
+    last->offset = static_cast<std::uint32_t>(offset);
+    last += !unicode::is_continuation(text[offset]);
+  }
+  for (Character& each : std::span(list, last)) each = character_at(text, each.offset);
+  return last;
+}
+
 PieceTrie::PieceTrie(const Vocabulary& vocabulary, std::span<const PieceStep> pieces, TokenId unknown)
     : unknown_(unknown) {
-  std::size_t characters = 0;
-  for (const PieceStep piece : pieces)
-    characters += piece.size() - std::ranges::count_if(vocabulary[piece.id()], unicode::is_continuation);
+  const std::string_view text = vocabulary.text();
+  const std::size_t characters =
+      text.size() - vocabulary.token_count() - std::ranges::count_if(text, [](char byte) { return unicode::is_continuation(byte); });
   // Real vocabularies have about one node to three characters.
   for (std::size_t count = std::bit_ceil(characters / 3 * 2 + 16); !build(vocabulary, pieces, count);)
     count *= 2;
@@ -56,24 +68,51 @@ bool PieceTrie::build(const Vocabulary& vocabulary, std::span<const PieceStep> p
   shift_ = 32 - std::countr_zero(node_count);
   nodes_.assign(node_count, {});
   std::size_t room = node_count / 5 * 3;
-  for (const PieceStep piece : pieces) {
-    const char* const text = vocabulary[piece.id()].data();
-    std::uint32_t path = 0;
-    std::size_t place = 0;
-    std::size_t length = 0;
-    for (std::size_t offset = 0; offset < piece.size(); ++length) {
-      const Character next = character_at(text, offset);
-      if (offset > 0) nodes_[place].children |= next.child_bit;
-      const std::uint64_t key = key_of(offset == 0 ? root : place + 2, next.bytes);
-      offset += size_by_lead(next.bytes);
-      path = extend(path, next.hash);
-      place = place_of(path, key);
-      room -= std::exchange(nodes_[place].key, key) == 0;
-      if (room == 0) return false;
+  // A batch of pieces lies end to end, so that no loop ends with a piece, which would be hard to predict.
+  constexpr std::size_t batch_bytes = 512;
+  constexpr std::size_t most_bytes = batch_bytes + PieceStep::max_bytes + buffer_padding;
+  std::array<char, most_bytes> text;
+  std::array<std::uint32_t, most_bytes> step_before{};  // Where a piece ends.
+  std::array<Character, most_bytes> characters;
+  std::array<std::uint32_t, most_bytes> paths;
+  Node* const nodes = nodes_.data();
+  for (auto piece = pieces.begin(); piece != pieces.end();) {
+    std::size_t size = 0;
+    for (; piece != pieces.end() && size < batch_bytes; ++piece) {
+      copy_padded<32>(&text[size], &vocabulary[piece->id()].front(), piece->size());
+      size += piece->size();
+      step_before[size] = piece->bits;
+      longest_bytes_ = std::max<std::size_t>(longest_bytes_, piece->size());
     }
-    nodes_[place].step = piece;
-    longest_bytes_ = std::max<std::size_t>(longest_bytes_, piece.size());
-    row_size_ = std::max(row_size_, length + 1);
+    std::fill_n(&text[size], unicode::max_utf8_size, word_separator);
+    const auto count = static_cast<std::size_t>(list_characters(text.data(), 0, size + 1, characters.data()) - characters.data()) - 1;
+
+    std::uint32_t path = 0;
+    std::uint32_t length = 0;
+    std::uint32_t longest = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      const std::uint32_t goes_on = -std::uint32_t{step_before[characters[index + 1].offset] == 0};
+      paths[index] = extend(path, characters[index].hash);
+      __builtin_prefetch(nodes + (paths[index] >> shift_));
+      path = paths[index] & goes_on;
+      longest = std::max(longest, ++length);
+      length &= goes_on;
+    }
+    row_size_ = std::max<std::size_t>(row_size_, longest + 1);
+
+    std::uint64_t parent = root;
+    for (std::size_t index = 0; index < count; ++index) {
+      const Character& next = characters[index + 1];
+      const std::uint32_t step = std::exchange(step_before[next.offset], 0);
+      const std::uint32_t goes_on = -std::uint32_t{step == 0};
+      const std::uint64_t key = key_of(parent, characters[index].bytes);
+      const std::size_t place = place_of(paths[index], key);
+      room -= std::exchange(nodes[place].key, key) == 0;
+      if (room == 0) return false;
+      nodes[place].children |= next.child_bit & goes_on;
+      nodes[place].step.bits |= step;
+      parent = root + ((place + 1) & goes_on);
+    }
   }
   return true;
 }
@@ -107,18 +146,9 @@ bool PieceTrie::build(const Vocabulary& vocabulary, std::span<const PieceStep> p
 }
 
 void PieceTrie::find(std::string_view text, std::size_t begin, std::size_t end, Matches& matches) const {
-  Character* last = matches.characters.data();
-  const auto list_characters = [&](std::size_t from, std::size_t to) {
-    for (std::size_t offset = from; offset < to; ++offset) {
-      last->offset = static_cast<std::uint32_t>(offset);
-      last += !unicode::is_continuation(text[offset]);
-    }
-    return static_cast<std::uint32_t>(last - matches.characters.data());
-  };
-  const std::uint32_t row_count = list_characters(begin, end);
-  list_characters(end, std::min(end + longest_bytes_, text.size()));
-  for (Character& each : std::span(matches.characters.data(), last))
-    each = character_at(&text.front(), each.offset);
+  Character* const last = list_characters(&text.front(), begin, end, matches.characters.data());
+  const auto row_count = static_cast<std::uint32_t>(last - matches.characters.data());
+  list_characters(&text.front(), end, std::min(end + longest_bytes_, text.size()), last);
 
   std::size_t walk_count = 0;
   for (std::uint32_t row = 0, slot = 0; row < row_count;

@@ -82,6 +82,7 @@ class PieceTrie {
   bool build(const Vocabulary& vocabulary, std::span<const PieceStep> pieces, std::size_t node_count);
   std::size_t place_of(std::uint32_t path, std::uint64_t key) const;
   static Character character_at(const char* text, std::size_t offset);
+  static Character* list_characters(const char* text, std::size_t begin, std::size_t end, Character* list);
   std::size_t advance(std::size_t count, std::size_t depth, Matches& matches) const;
 
   Buffer<Node> nodes_;

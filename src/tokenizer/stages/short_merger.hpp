@@ -27,6 +27,9 @@ inline constexpr std::size_t max_short_merges = 32;
 /// Merges of which several may share a rank. The table's numbers are places in `outcomes`, whose last is for
 /// the pairs that do not merge.
 struct RankedMerges {
+  /// One that merges with nothing.
+  static constexpr Symbol no_symbol = PairTable::no_merge - 1;
+
   struct Outcome {
     std::uint32_t rank;
     Symbol result;

@@ -24,6 +24,7 @@ constexpr std::size_t batch_bytes = 1024;
 /// A step's flag says that its score is no float.
 Buffer<PieceStep> steps_of(const Vocabulary& vocabulary, std::span<const Unigram::Piece> pieces) {
   Buffer<PieceStep> steps;
+  steps.reserve(pieces.size());
   for (const Unigram::Piece& piece : pieces)
     steps.push_back({piece.id, vocabulary[piece.id].size(), piece.user_defined});
   return steps;
@@ -69,18 +70,17 @@ Unigram::Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Ru
       trie_(vocabulary, steps_of(vocabulary, pieces), unknown_character_),
       largest_score_(std::abs(rules_.unknown_score)),
       inner_cuts_(find_inner_cuts(vocabulary)) {
-  hash_ = hash_token_bytes(bytes_of(rules_.unknown.byte_ids)) + rules_.unknown.id * 2ULL +
-          rules_.single_precision;
   scores_.assign(unknown_character_ + 1, rules_.unknown_score);
   AsciiSet known;
+  std::uint64_t hash = rules_.unknown.id * 2ULL + rules_.single_precision;
   for (const Piece& piece : pieces) {
     const std::string_view text = vocabulary[piece.id];
     scores_[piece.id] = piece.score;
     if (text.size() == 1 && piece.id != rules_.unknown.id) known.add(text[0] & 0x7F);
     largest_score_ = std::max(largest_score_, std::abs(piece.score));
-    hash_ = hash_token_bytes(bytes_of(std::array{hash_, hash_token_bytes(text), std::uint64_t{piece.id},
-                                                 std::bit_cast<std::uint64_t>(piece.score)}));
+    hash = (hash + piece.id) * golden_multiplier;
   }
+  hash_ = hash_token_bytes(bytes_of(std::array{hash, hash_token_bytes(bytes_of(rules_.unknown.byte_ids)), hash_token_bytes(vocabulary.text()), hash_token_bytes(bytes_of(scores_))}));
   // A run of unknown characters is one token, and a known letter ends it.
   inner_cuts_.restrict_to([&](char byte) { return !is_ascii_letter(byte) || known.has(byte); });
   if (rules_.single_precision) make_steps(pieces);
@@ -89,6 +89,7 @@ Unigram::Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Ru
 void Unigram::make_steps(std::span<const Piece> pieces) {
   constexpr float no_limit = std::numeric_limits<float>::infinity();
   const auto unknown_score = static_cast<float>(rules_.unknown_score);
+  steps_.reserve(unknown_character_ + extra_codes);
   steps_.assign(unknown_character_, {0, no_limit});
   for (const Piece& piece : pieces) steps_[piece.id].score = static_cast<float>(piece.score);
   steps_[rules_.unknown.id].score = unknown_score;

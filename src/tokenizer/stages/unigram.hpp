@@ -38,7 +38,7 @@ class Unigram final : public CharacterModel {
 
   /// Pieces are neither empty nor over `max_piece_bytes`, and their scores not beyond `max_score`.
   Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Rules rules);
-  static constexpr std::size_t max_piece_bytes = PieceStep::max_bytes;
+  static_assert(max_piece_bytes <= PieceStep::max_bytes);
   static constexpr double max_score = 1e15;
 
   void cut(std::string_view word, Bytes& scratch, const PieceSink& sink) const override {

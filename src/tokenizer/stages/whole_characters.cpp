@@ -68,10 +68,7 @@ WholeCharacters::WholeCharacters(const MergeTable& table, std::span<const std::a
     if (first.part == 0 || second.part == 0 || whole.size > 3 || used_early[merged] ||
         table.result_of(merged) != merged)
       continue;
-    const Symbol listed = whole.size == 2
-                              ? table.find_bytes(static_cast<char>(left), static_cast<char>(right))
-                              : table.pairs().find(left, right);
-    if (listed != merged) continue;
+    if (table.find(left, right) != merged) continue;
     shapes[merged].part = static_cast<std::uint32_t>(parts.size());
     parts.push_back(whole);
 
