@@ -59,7 +59,7 @@ class CachingEngine final : public Engine {
       if (running_total_) resolve_codes(lengths.data() + text, scan_.text_count - text, ids);
       // Only now, as values may point into the cache.
       for (const Miss& miss : misses_) {
-        if (!miss.needs_context) cache_.insert(miss.key, chunk_at(miss.chunk), ids_of(miss));
+        if (!miss.needs_context && miss.original == nullptr) cache_.insert(miss.key, chunk_at(miss.chunk), ids_of(miss));
       }
       for (; text < scan_.text_count; ++text) {
         const std::uint32_t text_end = positions_[lengths[text]];
@@ -80,6 +80,7 @@ class CachingEngine final : public Engine {
     ShortKey key;
     std::uint32_t chunk;
     bool needs_context;
+    const Miss* original;  ///< An earlier one of the slab with the same text, if one was noticed.
     std::size_t normalized_end;
     std::size_t ids_begin;
     std::size_t ids_end;
@@ -108,10 +109,21 @@ class CachingEngine final : public Engine {
       if (const auto ids = cache_.find_spilled(miss.key, chunk_at(miss.chunk))) {
         set_value(miss.chunk, *ids);
       } else {
-        *kept++ = {miss.key, miss.chunk, false, 0, 0, 0};
+        *kept = {miss.key, miss.chunk, false, nullptr, 0, 0, 0};
+        find_original(*kept++);
       }
     }
     misses_.set_end(kept);
+  }
+
+  /// A new name, above all in code, tends to come again before it is in the cache.
+  void find_original(Miss& miss) {
+    const auto number = static_cast<std::uint16_t>(&miss - misses_.data());
+    const auto line = static_cast<std::size_t>(&cache_.index()[miss.key] - cache_.index().lines);
+    const std::uint16_t earlier = std::exchange(recent_misses_[line % recent_misses_.size()], number);
+    const Miss& other = misses_[std::min(earlier, number)];
+    if ((other.key.difference(miss.key) | std::uint64_t{earlier >= number}) == 0 && chunk_at(other.chunk) == chunk_at(miss.chunk))
+      miss.original = &other;
   }
 
   void encode_misses() {
@@ -120,7 +132,7 @@ class CachingEngine final : public Engine {
     if (prepares) {
       normalized_.clear();
       for (Miss& miss : misses_) {
-        preparer_.prepare(chunk_at(miss.chunk), normalized_);
+        if (miss.original == nullptr) preparer_.prepare(chunk_at(miss.chunk), normalized_);
         miss.normalized_end = normalized_.size();
       }
     }
@@ -128,6 +140,7 @@ class CachingEngine final : public Engine {
     std::size_t start = 0;
     std::size_t queued = 0;
     for (Miss& miss : misses_) {
+      if (miss.original != nullptr) continue;
       std::string_view rest = !prepares
                                   ? chunk_at(miss.chunk)
                                   : std::string_view(normalized_.data() + start, miss.normalized_end - start);
@@ -145,8 +158,14 @@ class CachingEngine final : public Engine {
 
     start = 0;
     for (Miss& miss : misses_) {
-      miss.ids_begin = start;
-      start = miss.ids_end = std::max(miss.ids_end, start);
+      if (miss.original == nullptr) {
+        miss.ids_begin = start;
+        start = miss.ids_end = std::max(miss.ids_end, start);
+      } else {
+        miss.needs_context = miss.original->needs_context;
+        miss.ids_begin = miss.original->ids_begin;
+        miss.ids_end = miss.original->ids_end;
+      }
       if (miss.needs_context && context_) [[unlikely]] {
         miss.ids_begin = model_ids_.size();
         context_->encode(*scan_.texts, scan_.begins[miss.chunk], scan_.ends[miss.chunk], preparer_,
@@ -225,6 +244,7 @@ class CachingEngine final : public Engine {
 
   // For those that missed.
   Buffer<Miss> misses_;
+  std::array<std::uint16_t, 256> recent_misses_{};  ///< By hash. Those of earlier slabs are harmless.
   Bytes normalized_;
   std::array<Word, max_queued_words> words_;
   std::array<Miss*, max_queued_words> word_owners_;

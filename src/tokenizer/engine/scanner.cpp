@@ -204,7 +204,8 @@ struct Gpt2Cuts {
 ///   - before whitespace other than a line break, and after a line break, if something else follows,
 ///   - around digits, and between a letter and punctuation,
 ///   - between punctuation and a letter, if that is not the first character of its word.
-/// In o200k, a contraction joins the word before it, and slashes join the line breaks before them.
+/// In o200k, a capital after a small letter starts a word, but a contraction
+/// of either case joins the word before it, and slashes join the line breaks before them.
 template <bool IsO200k>
 struct Cl100kCuts {
   static constexpr bool drops_bytes = false;
@@ -221,7 +222,13 @@ struct Cl100kCuts {
     const Bits leads_punctuation = (classes.ascii_other & ~slash) | block.equal(' ');
     const Bits later_punctuation = classes.ascii_other & after(leads_punctuation, carried[5]) & ~text_starts;
 
-    const Bits cuts = text_starts | (classes.whitespace & (after_letter | after_digit)) |
+    Bits capitals = 0;
+    if constexpr (IsO200k) {
+      const Bits small = block.within('a', 'z');
+      capitals = classes.ascii_letter & ~small & after(small & ~after(apostrophe, carried[8]), carried[9]);
+    }
+
+    const Bits cuts = text_starts | capitals | (classes.whitespace & (after_letter | after_digit)) |
                       (blank & (after_other | (classes.before_solid(block) & ~before_text_starts))) |
                       (after(line_break, carried[6]) & classes.solid & ~slash) |
                       (classes.digit & (after_letter | after_other)) |

@@ -48,7 +48,7 @@ struct Scan {
 
   // What one slab leaves for the next. A chunk that is still open begins at begins[chunk_count].
   bool chunk_open = false;
-  std::array<std::uint64_t, 8> carried{};
+  std::array<std::uint64_t, 10> carried{};
   std::array<std::uint32_t, slab_bytes + 128> separate_ends;
 };
 

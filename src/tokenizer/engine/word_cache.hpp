@@ -83,7 +83,7 @@ class WordCache {
 
   void insert(const ShortKey& key, std::string_view chunk, std::span<const Id> ids) {
     CacheLine& line = index_[key];
-    // A new word often comes twice in one slab.
+    // A word that came twice in one slab may not have been noticed.
     if (line.keys[0].difference(key) == 0 || line.keys[1].difference(key) == 0) return;
     // The value is made in place, as reading it whole just after writing it in parts would stall.
     if (!is_long(chunk) && fits_inline(ids)) {

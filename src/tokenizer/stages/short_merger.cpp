@@ -36,8 +36,15 @@ struct Pending {
   std::size_t place;
 };
 
+using PendingList = std::array<Pending, (2 * max_short_merges) + 64>;
+
+HWY_INLINE Pending ask(const Rules& rules, Symbol left, Symbol right, ShortMerge& merge, std::size_t place) {
+  const PairTable::Query query = rules.pairs.ask(left, right);
+  __builtin_prefetch(query.bucket);
+  return {query, &merge, place};
+}
+
 HWY_INLINE void settle(const Rules& rules, std::span<const Pending> pending) {
-  for (const Pending& pair : pending) __builtin_prefetch(pair.query.bucket);
   const RankedMerges* const ranked = rules.ranked;
   for (const Pending& pair : pending) {
     std::uint32_t rank = PairTable::answer(pair.query);
@@ -79,7 +86,7 @@ HWY_INLINE Pending* start_from_symbols(const Rules& rules, ShortMerge& merge, Pe
   for (std::uint32_t place = 0; place + 1 < merge.size; ++place) {
     const Symbol left = merge.symbols[place];
     const Symbol right = merge.symbols[place + 1];
-    *pending = {rules.pairs.ask(left, right), &merge, place};
+    *pending = ask(rules, left, right, merge, place);
     if (byte_pairs == nullptr) {
       ++pending;
       continue;
@@ -115,53 +122,70 @@ HWY_INLINE Pending* join(const Rules& rules, ShortMerge& merge, std::uint32_t ca
   // Where a neighbour is missing, some other symbol stands in and the query is overwritten: that is cheaper
   // than a branch.
   const auto previous = static_cast<unsigned>(63 - std::countl_zero(before | 1));
-  *pending = {rules.pairs.ask(merge.symbols[previous], merged), &merge, previous};
+  *pending = ask(rules, merge.symbols[previous], merged, merge, previous);
   pending += before != 0;
-  *pending = {rules.pairs.ask(merged, merge.symbols[std::countr_zero(after) & 63]), &merge, place};
+  *pending = ask(rules, merged, merge.symbols[std::countr_zero(after) & 63], merge, place);
   return pending + (after != 0);
 }
 
+/// The merges of one width that are not finished.
 template <std::size_t Width>
-HWY_INLINE void merge_in_turn(const Rules& rules, std::span<ShortMerge> merges, std::size_t least_size) {
-  std::array<ShortMerge*, max_short_merges> active;
-  std::array<std::uint32_t, max_short_merges> lowest;
-  std::array<Pending, 2 * max_short_merges + 64> pending;
-  Pending* end = pending.data();
-  std::size_t count = 0;
-  for (ShortMerge& merge : merges) {
-    active[count] = &merge;
-    count += merge.size - least_size <= std::min(Width, ShortMerge::max_size) - least_size;
-  }
-  for (std::size_t started = 0; count > 0;) {
-    for (; started < count && end <= &pending[2 * max_short_merges]; ++started) {
-      ShortMerge& merge = *active[started];
-      merge.alive = (std::uint64_t{1} << merge.size) - 1;
-      if (merge.bytes != nullptr) {
-        start_from_bytes<Width>(*rules.table, merge);
-      } else {
-        end = start_from_symbols<Width>(rules, merge, end);
-      }
+class Group {
+ public:
+  HWY_INLINE Group(std::span<ShortMerge> merges, std::size_t least_size) {
+    for (ShortMerge& merge : merges) {
+      active_[count_] = &merge;
+      count_ += merge.size - least_size <= std::min(Width, ShortMerge::max_size) - least_size;
     }
-    settle(rules, {pending.data(), std::exchange(end, pending.data())});
-    if (started < count) continue;
+  }
+
+  std::size_t count() const { return count_; }
+
+  HWY_INLINE void start(const Rules& rules, PendingList& pending) {
+    Pending* end = pending.data();
+    for (ShortMerge* const merge : std::span(active_.data(), count_)) {
+      merge->alive = (std::uint64_t{1} << merge->size) - 1;
+      if (merge->bytes != nullptr) {
+        start_from_bytes<Width>(*rules.table, *merge);
+        continue;
+      }
+      end = start_from_symbols<Width>(rules, *merge, end);
+      if (end > &pending[2 * max_short_merges]) settle(rules, {pending.data(), std::exchange(end, pending.data())});
+    }
+    settle(rules, {pending.data(), end});
+  }
+
+  /// Joins one pair in each.
+  HWY_INLINE Pending* step(const Rules& rules, Pending* pending) {
+    std::array<std::uint32_t, max_short_merges> lowest;
     std::size_t unfinished = 0;
-    for (std::size_t index = 0; index < count; ++index) {
-      const std::uint32_t candidate = lowest_candidate<Width>(*active[index]);
-      active[unfinished] = active[index];
+    for (ShortMerge* const merge : std::span(active_.data(), count_)) {
+      const std::uint32_t candidate = lowest_candidate<Width>(*merge);
+      active_[unfinished] = merge;
       lowest[unfinished] = candidate;
       unfinished += candidate < no_candidate;
     }
-    count = unfinished;
-    for (std::size_t index = 0; index < count; ++index) end = join(rules, *active[index], lowest[index], end);
+    count_ = unfinished;
+    for (std::size_t index = 0; index < unfinished; ++index) pending = join(rules, *active_[index], lowest[index], pending);
+    return pending;
   }
-}
+
+ private:
+  std::array<ShortMerge*, max_short_merges> active_;
+  std::size_t count_ = 0;
+};
 
 }  // namespace
 
 void merge_both_widths(const MergeTable* table, const RankedMerges* ranked, std::span<ShortMerge> merges) {
   const Rules rules{table != nullptr ? table->pairs() : ranked->pairs, table, ranked};
-  merge_in_turn<ShortMerge::narrow_size>(rules, merges, 1);
-  merge_in_turn<64>(rules, merges, ShortMerge::narrow_size + 1);
+  PendingList pending;
+  Group<ShortMerge::narrow_size> narrow(merges, 1);
+  Group<64> wide(merges, ShortMerge::narrow_size + 1);
+  narrow.start(rules, pending);
+  wide.start(rules, pending);
+  while (narrow.count() + wide.count() > 0)
+    settle(rules, {pending.data(), narrow.step(rules, wide.step(rules, pending.data()))});
 }
 
 }  // namespace tokenloom::HWY_NAMESPACE

@@ -22,7 +22,7 @@ struct alignas(64) ShortMerge {
   std::size_t size;
 };
 
-inline constexpr std::size_t max_short_merges = 32;
+inline constexpr std::size_t max_short_merges = 64;
 
 /// Merges of which several may share a rank. The table's numbers are places in `outcomes`, whose last is for
 /// the pairs that do not merge.
