@@ -1,9 +1,7 @@
 """Spans, word numbers and decoding, by way of the JavaScript package."""
 
-import os
-
 import pytest
-from support.alignments import assert_same_in_javascript
+from support.alignments import assert_same_checksums_in_javascript, assert_same_in_javascript
 from support.corpora import mixed_scripts
 from support.families import FAMILIES, Case, awkward_texts, family
 from support.tricky_text import TRICKY
@@ -21,10 +19,8 @@ def test_tricky_texts(tricky_texts: list[str], vocabulary: Case) -> None:
     assert_same_in_javascript(as_its_reference_aligns(vocabulary), tricky_texts)
 
 
-def test_a_sample_of_documents(texts: list[str], vocabulary: Case) -> None:
-    assert_same_in_javascript(
-        as_its_reference_aligns(vocabulary), texts[:: int(os.environ.get("TOKENLOOM_ALIGN_EVERY", 100))]
-    )
+def test_every_document(texts: list[str], vocabulary: Case) -> None:
+    assert_same_checksums_in_javascript(as_its_reference_aligns(vocabulary), texts)
 
 
 def as_its_reference_aligns(case: Case) -> Case:

@@ -1,20 +1,45 @@
-// For tests in Python: what the JavaScript package makes of some texts. Reads a request, and writes JSON.
-import { readFileSync } from "node:fs";
+// For tests in Python: what the JavaScript package makes of some texts. Reads a request and then a text on each line,
+// and writes a line for each text, all in JSON.
+import { createInterface } from "node:readline";
+import { crc32 } from "node:zlib";
 
 import { Tokenizer } from "tokenloom";
 
-const { source, options, texts } = JSON.parse(readFileSync(0, "utf8"));
+/** For each UTF-16 position, the number of code points before it. A position inside a pair has no valid number. */
+function codePointsBefore(text) {
+  const counts = new Uint32Array(text.length + 1).fill(2 ** 32 - 1);
+  let position = 0;
+  let count = 0;
+  for (; position < text.length; position += text.codePointAt(position) > 0xffff ? 2 : 1)
+    counts[position] = count++;
+  counts[position] = count;
+  return counts;
+}
+
+function describe(tokenizer, stream, text) {
+  const encoded = Uint32Array.from(tokenizer.encode(text));
+  const { ids, starts, ends, words } = tokenizer.align(text);
+  const before = codePointsBefore(text);
+  const spans = new Uint32Array(2 * ids.length);
+  for (let token = 0; token < ids.length; token++) {
+    spans[2 * token] = before[starts[token]];
+    spans[2 * token + 1] = before[ends[token]];
+  }
+  let streamed = "";
+  for (const id of encoded) streamed += stream.push(id);
+  streamed += stream.finish();
+  const decoded = tokenizer.decode(encoded);
+  return { ids: Uint32Array.from(ids), encoded, spans, words: Uint32Array.from(words), decoded, streamed };
+}
+
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+const { source, options, checksums } = JSON.parse((await lines.next()).value);
 const tokenizer = await Tokenizer.load(source, options);
 const stream = tokenizer.decodeStream();
-const answers = texts.map((text) => {
-  const ids = [...tokenizer.encode(text)];
-  const aligned = Object.entries(tokenizer.align(text)).map(([name, values]) => [name, [...values]]);
-  const pieces = [...ids.map((id) => stream.push(id)), stream.finish()];
-  return {
-    ...Object.fromEntries(aligned),
-    encoded: ids,
-    decoded: tokenizer.decode(ids),
-    streamed: pieces.join(""),
-  };
-});
-process.stdout.write(JSON.stringify(answers));
+const shown = checksums
+  ? (value) => crc32(value)
+  : (value) => (typeof value === "string" ? value : [...value]);
+for await (const line of lines) {
+  const results = Object.entries(describe(tokenizer, stream, JSON.parse(line)));
+  console.log(JSON.stringify(Object.fromEntries(results.map(([name, value]) => [name, shown(value)]))));
+}
