@@ -12,9 +12,9 @@ namespace tokenloom {
 namespace {
 
 constexpr std::size_t most_threads = 4;
-constexpr std::size_t most_unfinished = 12;
-/// With their alignment, they fill four huge pages.
-constexpr std::size_t blocks_at_once = 7;
+constexpr std::size_t most_unfinished = 6;
+/// Pages cost nothing until they are written.
+constexpr std::size_t blocks_at_once = 8;
 
 /// Asks for a short time slice, with which Linux lets a thread that wakes go ahead of busy ones. Otherwise
 /// the disk would stand idle for milliseconds.

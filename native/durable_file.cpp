@@ -93,13 +93,16 @@ void DurableFile::write(std::uint64_t offset, std::string_view bytes) {
     }
     bytes.remove_prefix(part.size());
     run.end += part.size();
-    if (run.end == run.block_offset + DiskQueue::block_bytes) submit_block(run);
+    if (run.end == run.block_offset + DiskQueue::block_bytes) {
+      submit_block(run, DiskQueue::block_bytes);
+      throw_if_failed();
+    }
   }
 }
 
-void DurableFile::submit_block(Run& run) {
+void DurableFile::submit_block(Run& run, std::size_t size) {
   if (std::exchange(may_go_direct_, false)) direct_descriptor_ = reopen_direct(descriptor());
-  const std::string_view bytes(run.block, DiskQueue::block_bytes);
+  const std::string_view bytes(run.block, size);
   queue_.submit(run.block, [this, bytes, offset = run.block_offset] {
     const int failure = write_block(offset, bytes);
     const std::lock_guard lock(mutex_);
@@ -109,8 +112,7 @@ void DurableFile::submit_block(Run& run) {
   });
   ++submitted_blocks_;
   run.block = nullptr;
-  run.block_offset = run.end;
-  throw_if_failed();
+  run.block_offset += size;
 }
 
 /// Returns an errno, or zero.
@@ -143,17 +145,23 @@ void DurableFile::throw_if_failed() {
   if (failure_ != 0) throw_system_error("write", path());
 }
 
-// The ends of runs go through the page cache, and must not meet direct writes that are under way.
+// The unaligned ends of runs go through the page cache, and must not meet direct writes that are under way.
 void DurableFile::flush() {
+  std::vector<std::string> tails;
+  for (Run& run : runs_) {
+    const std::string_view rest(run.block, run.block == nullptr ? 0 : run.end - run.block_offset);
+    const std::size_t aligned = submitted_blocks_ == 0 ? 0 : rest.size() / DiskQueue::alignment * DiskQueue::alignment;
+    tails.emplace_back(rest.substr(aligned));
+    if (aligned > 0) submit_block(run, aligned);
+    if (run.block != nullptr) queue_.give_back(std::exchange(run.block, nullptr));
+  }
+  const std::vector<Run> runs = std::exchange(runs_, {});
   wait_for_blocks();
   throw_if_failed();
-  for (Run& run : runs_) {
-    PosixFile::write(run.begin, run.head);
-    if (run.block == nullptr) continue;
-    PosixFile::write(run.block_offset, {run.block, run.end - run.block_offset});
-    queue_.give_back(std::exchange(run.block, nullptr));
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    PosixFile::write(runs[index].begin, runs[index].head);
+    PosixFile::write(runs[index].block_offset, tails[index]);
   }
-  runs_.clear();
 }
 
 void DurableFile::close() {

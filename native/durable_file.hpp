@@ -37,7 +37,7 @@ class DurableFile : public PosixFile {
   };
 
   Run& run_for(std::uint64_t offset, std::size_t size);
-  void submit_block(Run& run);
+  void submit_block(Run& run, std::size_t size);
   int write_block(std::uint64_t offset, std::string_view bytes) const;
   void wait_for_blocks();
   void throw_if_failed();
