@@ -3,6 +3,8 @@ file(GLOB hot CONFIGURE_DEPENDS
   src/tokenizer/engine/*.cpp src/tokenizer/decode_table.cpp src/tokenizer/vocabulary.cpp
   src/tokenizer/stages/bpe.cpp src/tokenizer/stages/wordpiece.cpp
   src/tokenizer/stages/split_pattern.cpp src/tokenizer/stages/merge_table.cpp
+  src/tokenizer/stages/pair_table.cpp src/tokenizer/stages/short_merger.cpp src/tokenizer/stages/whole_characters.cpp
+  src/tokenizer/load/merges.cpp
   src/dataset/layout.cpp src/dataset/masker.cpp src/store/token_batch.cpp)
 file(GLOB warm CONFIGURE_DEPENDS
   src/unicode/*.cpp src/tokenizer/*.cpp src/tokenizer/stages/*.cpp src/tokenizer/load/entries.cpp
@@ -25,6 +27,7 @@ target_compile_definitions(zlib PRIVATE DYNAMIC_CRC_TABLE Z_TESTW=8)
 set_source_files_properties("${zlib_dir}/crc32.c" PROPERTIES COMPILE_OPTIONS -O2)
 # yyjson forces inlining, which triples its size.
 target_compile_definitions(yyjson PRIVATE yyjson_inline=inline)
+target_compile_options(yyjson PRIVATE -O2)
 # It gets its powers of ten from powers_of_ten.c, which saves 10 KB.
 file(READ "${yyjson_dir}/src/yyjson.c" source)
 string(REGEX REPLACE "static const (u64 pow10_sig_table\\[\\]) = {[^}]*}" "extern \\1" source "${source}")

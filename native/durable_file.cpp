@@ -150,7 +150,8 @@ void DurableFile::flush() {
   std::vector<std::string> tails;
   for (Run& run : runs_) {
     const std::string_view rest(run.block, run.block == nullptr ? 0 : run.end - run.block_offset);
-    const std::size_t aligned = submitted_blocks_ == 0 ? 0 : rest.size() / DiskQueue::alignment * DiskQueue::alignment;
+    const std::size_t aligned =
+        submitted_blocks_ == 0 ? 0 : rest.size() / DiskQueue::alignment * DiskQueue::alignment;
     tails.emplace_back(rest.substr(aligned));
     if (aligned > 0) submit_block(run, aligned);
     if (run.block != nullptr) queue_.give_back(std::exchange(run.block, nullptr));

@@ -38,7 +38,8 @@ void free_block(void* /*context*/, void* data) {
 }
 
 constexpr yyjson_alc buffer_allocator = {
-    [](void* context, std::size_t size) { return resize_block(context, nullptr, 0, size); }, resize_block, free_block, nullptr};
+    [](void* context, std::size_t size) { return resize_block(context, nullptr, 0, size); }, resize_block,
+    free_block, nullptr};
 
 std::string write(const yyjson_mut_val* value, yyjson_write_flag flags) {
   std::size_t size = 0;
@@ -61,9 +62,11 @@ JsonDocument::JsonDocument(std::string_view text, const std::string& file, Error
     : document_(nullptr, yyjson_doc_free) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   yyjson_read_err error{};
-  const yyjson_read_flag flags = YYJSON_READ_ALLOW_INF_AND_NAN | (numbers == Numbers::as_written ? YYJSON_READ_NUMBER_AS_RAW : 0);
+  const yyjson_read_flag flags =
+      YYJSON_READ_ALLOW_INF_AND_NAN | (numbers == Numbers::as_written ? YYJSON_READ_NUMBER_AS_RAW : 0);
   // Python writes Infinity into tokenizer_config.json. Without the in-situ flag the text is only read.
-  document_.reset(yyjson_read_opts(const_cast<char*>(text.data()), text.size(), flags, &buffer_allocator, &error));
+  document_.reset(
+      yyjson_read_opts(const_cast<char*>(text.data()), text.size(), flags, &buffer_allocator, &error));
   if (document_) return;
   if (error.code == YYJSON_READ_ERROR_MEMORY_ALLOCATION) throw std::bad_alloc();
   const auto line = static_cast<std::uint64_t>(std::ranges::count(text.substr(0, error.pos), '\n')) + 1;

@@ -53,7 +53,9 @@ class JsonValue {
   }
   /// A number as it is written, if the document keeps that. Else empty.
   std::string_view digits() const {
-    return yyjson_is_raw(value_) ? std::string_view(unsafe_yyjson_get_raw(value_), unsafe_yyjson_get_len(value_)) : "";
+    return yyjson_is_raw(value_)
+               ? std::string_view(unsafe_yyjson_get_raw(value_), unsafe_yyjson_get_len(value_))
+               : "";
   }
   std::optional<bool> flag() const {
     return yyjson_is_bool(value_) ? std::optional(yyjson_get_bool(value_)) : std::nullopt;
@@ -86,7 +88,8 @@ class JsonDocument {
   enum class Numbers : std::uint8_t { parsed, as_written };
 
   /// Skips a byte-order mark. Malformed JSON throws `code`, with `file` and the line.
-  JsonDocument(std::string_view text, const std::string& file, ErrorCode code, Numbers numbers = Numbers::parsed);
+  JsonDocument(std::string_view text, const std::string& file, ErrorCode code,
+               Numbers numbers = Numbers::parsed);
   JsonValue root() const { return JsonValue(yyjson_doc_get_root(document_.get())); }
 
  private:
@@ -127,7 +130,5 @@ class JsonWriter {
  private:
   std::unique_ptr<yyjson_mut_doc, void (*)(yyjson_mut_doc*)> document_;
 };
-
-
 
 }  // namespace tokenloom

@@ -40,7 +40,9 @@ struct Vocabulary::Query {
   /// Never zero, unlike a vacant slot's.
   std::uint32_t tag() const { return (static_cast<std::uint32_t>(hash >> 32) & ~id_mask) | 1U << 31; }
   /// Slots go in groups of four, which fill from the front.
-  std::size_t first_slot(std::size_t mask) const { return static_cast<std::size_t>(hash) & mask & ~std::size_t{3}; }
+  std::size_t first_slot(std::size_t mask) const {
+    return static_cast<std::size_t>(hash) & mask & ~std::size_t{3};
+  }
 
   std::string_view token;
   ShortKey head;
@@ -56,8 +58,9 @@ struct Vocabulary::Query {
     if ((slot & ~id_mask) != query.tag()) continue;
     const Span held = spans_[id_in(slot)];
     const char* const text = text_.data() + held.begin;
-    if (held.size == size && (size <= ShortKey::max_bytes ? ShortKey::of(text, size).difference(query.head) == 0
-                                                          : std::string_view(text, size) == query.token))
+    if (held.size == size &&
+        (size <= ShortKey::max_bytes ? ShortKey::of(text, size).difference(query.head) == 0
+                                     : std::string_view(text, size) == query.token))
       return index;
   }
 }
@@ -67,7 +70,8 @@ struct Vocabulary::Query {
   const std::size_t index = query.first_slot(slots_.size() - 1);
   const std::uint32_t* const first = &slots_[index];
   const std::uint32_t tag = query.tag();
-  if (first[3] != 0 || std::min(std::min(first[0] ^ tag, first[1] ^ tag), first[2] ^ tag) <= id_mask) [[unlikely]]
+  if (first[3] != 0 || std::min(std::min(first[0] ^ tag, first[1] ^ tag), first[2] ^ tag) <= id_mask)
+      [[unlikely]]
     return place_of(query);
   return index + (first[0] >> 31) + (first[1] >> 31) + (first[2] >> 31);
 }
@@ -138,8 +142,8 @@ std::optional<TokenId> Vocabulary::find(std::string_view token) const {
   return id == no_token ? std::nullopt : std::optional(id);
 }
 
-/// Whether a token is there, and in which of its first slots, the CPU could only guess. So those are all looked
-/// at without a branch, and `place_of` gets the few tokens that this does not settle.
+/// Whether a token is there, and in which of its first slots, the CPU could only guess. So those are all
+/// looked at without a branch, and `place_of` gets the few tokens that this does not settle.
 void Vocabulary::find_all(std::span<const std::string_view> tokens, TokenId* ids) const {
   if (spans_.empty()) return void(std::fill_n(ids, tokens.size(), no_token));
   const std::uint32_t* const slots = slots_.data();
@@ -157,7 +161,8 @@ void Vocabulary::find_all(std::span<const std::string_view> tokens, TokenId* ids
       const std::uint32_t* const first = slots + queries[index].first_slot(mask);
       const std::uint32_t tag = queries[index].tag();
       // XOR leaves only the id + 1 of a slot with this tag, and something larger of every other.
-      const std::uint32_t least = std::min(std::min(first[0] ^ tag, first[1] ^ tag), std::min(first[2] ^ tag, first[3] ^ tag));
+      const std::uint32_t least =
+          std::min(std::min(first[0] ^ tag, first[1] ^ tag), std::min(first[2] ^ tag, first[3] ^ tag));
       const std::uint32_t number = least & -std::uint32_t{least <= id_mask};
       has_vacancy[index] = first[3] == 0;
       ids[index] = number - 1;
@@ -170,8 +175,9 @@ void Vocabulary::find_all(std::span<const std::string_view> tokens, TokenId* ids
     for (std::size_t index = 0; index < count; ++index) {
       const Query& query = queries[index];
       const std::size_t size = query.token.size();
-      const std::uint64_t difference = ShortKey::of(text_.data() + held[index].begin, size).difference(query.head) |
-                                       (held[index].size ^ size) | std::uint64_t{size > ShortKey::max_bytes};
+      const std::uint64_t difference =
+          ShortKey::of(text_.data() + held[index].begin, size).difference(query.head) |
+          (held[index].size ^ size) | std::uint64_t{size > ShortKey::max_bytes};
       const std::uint64_t is_absent = -std::uint64_t{ids[index] == no_token};
       if (((difference & ~is_absent) | (std::uint64_t{!has_vacancy[index]} & is_absent)) != 0) [[unlikely]]
         ids[index] = id_in(slots[place_of(query)]);

@@ -22,13 +22,17 @@ function isContents(value: unknown): value is FileContents {
 async function bytesOf(contents: unknown): Promise<Uint8Array> {
   if (typeof contents === "string") return encoder.encode(contents);
   if (!isContents(contents)) throw wrongType("bad_option", "a file's contents", contents);
-  if (contents instanceof Blob) return new Uint8Array(await contents.arrayBuffer());
-  if (contents instanceof ArrayBuffer) return new Uint8Array(contents.slice(0));
-  return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength).slice();
+  // Node takes milliseconds to load Blob and File, so those come last.
+  if (ArrayBuffer.isView(contents))
+    return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength).slice();
+  return new Uint8Array(contents instanceof ArrayBuffer ? contents.slice(0) : await contents.arrayBuffer());
 }
 
 function byName(source: unknown): Map<string, unknown> {
-  const named = (file: unknown): [string, unknown] => [file instanceof File ? file.name : "tokenizer", file];
+  const named = (file: unknown): [string, unknown] => [
+    !ArrayBuffer.isView(file) && file instanceof File ? file.name : "tokenizer",
+    file,
+  ];
   if (isContents(source)) return new Map([named(source)]);
   if (typeof source !== "object" || source === null) {
     throw wrongType("bad_option", "a tokenizer's name, URL, path or files", source);

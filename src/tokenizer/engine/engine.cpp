@@ -59,7 +59,8 @@ class CachingEngine final : public Engine {
       if (running_total_) resolve_codes(lengths.data() + text, scan_.text_count - text, ids);
       // Only now, as values may point into the cache.
       for (const Miss& miss : misses_) {
-        if (!miss.needs_context && miss.original == nullptr) cache_.insert(miss.key, chunk_at(miss.chunk), ids_of(miss));
+        if (!miss.needs_context && miss.original == nullptr)
+          cache_.insert(miss.key, chunk_at(miss.chunk), ids_of(miss));
       }
       for (; text < scan_.text_count; ++text) {
         const std::uint32_t text_end = positions_[lengths[text]];
@@ -122,7 +123,8 @@ class CachingEngine final : public Engine {
     const auto line = static_cast<std::size_t>(&cache_.index()[miss.key] - cache_.index().lines);
     const std::uint16_t earlier = std::exchange(recent_misses_[line % recent_misses_.size()], number);
     const Miss& other = misses_[std::min(earlier, number)];
-    if ((other.key.difference(miss.key) | std::uint64_t{earlier >= number}) == 0 && chunk_at(other.chunk) == chunk_at(miss.chunk))
+    if ((other.key.difference(miss.key) | std::uint64_t{earlier >= number}) == 0 &&
+        chunk_at(other.chunk) == chunk_at(miss.chunk))
       miss.original = &other;
   }
 

@@ -19,8 +19,8 @@
 
 #include "base/buffer.hpp"
 #include "tokenizer/engine/cache_line.hpp"
-#include "tokenizer/padded.hpp"
 #include "tokenizer/hash.hpp"
+#include "tokenizer/padded.hpp"
 #include "tokenizer/short_key.hpp"
 
 namespace tokenloom {

@@ -11,7 +11,6 @@
 #include "tokenizer/definition.hpp"
 #include "tokenizer/load/source_file.hpp"
 
-
 namespace tokenloom {
 
 /// Reads an object of tokens and ids.

@@ -17,7 +17,8 @@ unsigned first_spaces(std::string_view text) {
     const std::uint64_t zeros = ~(((other & ones * 0x7F) + ones * 0x7F) | other) >> 7 & ones;
     return static_cast<unsigned>(zeros * 0x0102040810204080 >> 56);
   };
-  const ShortKey key = ShortKey::of(std::to_address(text.begin()), std::min(text.size(), ShortKey::max_bytes));
+  const ShortKey key =
+      ShortKey::of(std::to_address(text.begin()), std::min(text.size(), ShortKey::max_bytes));
   return bits_of(key.low) | bits_of(key.high) << 8;
 }
 
@@ -70,7 +71,8 @@ class MergeReader {
       if (merge.right == no_token || right.empty()) refuse(index, right);
       if (merge.result == no_token) refuse(index, concat(left, right));
       if (merges_.size() == max_vocabulary_size)
-        file_.fail(concat("there are more than ", max_vocabulary_size, " merges"), lines_[index], ErrorCode::limit);
+        file_.fail(concat("there are more than ", max_vocabulary_size, " merges"), lines_[index],
+                   ErrorCode::limit);
       merges_.push_back(merge);
     }
     count_ = 0;

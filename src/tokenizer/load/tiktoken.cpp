@@ -14,7 +14,6 @@
 
 #include "tokenizer/stages/byte_alphabet.hpp"
 
-
 namespace tokenloom {
 namespace {
 
@@ -57,7 +56,8 @@ std::uint64_t hash_of(const SourceFile& file) {
   const std::string_view text = file.text();
   std::uint8_t is_odd = text.starts_with('\n') || !text.ends_with('\n');
   for (std::size_t at = 1; at < text.size(); ++at)
-    is_odd |= static_cast<std::uint8_t>((text[at] == '\n') & ((text[at - 1] == '\n') | (text[at - 1] == '\r')));
+    is_odd |=
+        static_cast<std::uint8_t>((text[at] == '\n') & ((text[at - 1] == '\n') | (text[at - 1] == '\r')));
   if (is_odd == 0) return hash_token_bytes(text);
   std::string lines;
   file.each_line([&](std::string_view line, std::uint64_t /*number*/) {
@@ -69,15 +69,19 @@ std::uint64_t hash_of(const SourceFile& file) {
 void read_ranks(const SourceFile& file, Vocabulary& vocabulary, RawTokens& raw) {
   // They are shorter than their base64, so they never move.
   raw.bytes.reserve(file.text().size());
-  raw.by_rank.reserve(static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
+  raw.by_rank.reserve(
+      static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
   vocabulary.reserve(raw.by_rank.capacity() + KnownFile().special_tokens.size());
-  const auto refuse_repeat = [&](std::uint64_t number) { file.fail("this line repeats a token or a rank", number); };
+  const auto refuse_repeat = [&](std::uint64_t number) {
+    file.fail("this line repeats a token or a rank", number);
+  };
   Bytes spelling;
   file.each_line([&](std::string_view line, std::uint64_t number) {
     if (line.empty()) return;
     const std::size_t space = line.find(' ');
     const std::size_t start = raw.bytes.size();
-    if (space == 0 || space == std::string_view::npos || !append_from_base64(raw.bytes, line.substr(0, space)))
+    if (space == 0 || space == std::string_view::npos ||
+        !append_from_base64(raw.bytes, line.substr(0, space)))
       file.fail(concat("expected a token in base64, a space and a rank, found ", in_quotes(line)), number);
     const std::string_view token = bytes_of(raw.bytes).substr(start);
     if (token.size() > max_token_bytes)

@@ -43,7 +43,8 @@ std::vector<Buffer<Candidate>> sort_by_size(std::span<const std::string_view> to
 
 }  // namespace
 
-std::unique_ptr<const Model> make_tiktoken_model(const Vocabulary& vocabulary, std::span<const std::string_view> tokens) {
+std::unique_ptr<const Model> make_tiktoken_model(const Vocabulary& vocabulary,
+                                                 std::span<const std::string_view> tokens) {
   Buffer<Merge> merges;
   const std::vector<Buffer<Candidate>> by_size = sort_by_size(tokens, merges);
   MergeTable::Builder builder(vocabulary, merges);

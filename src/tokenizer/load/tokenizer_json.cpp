@@ -8,8 +8,8 @@
 #include "base/concat.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
-#include "tokenizer/load/merges.hpp"
 #include "tokenizer/load/json_stages.hpp"
+#include "tokenizer/load/merges.hpp"
 #include "tokenizer/stages/bpe.hpp"
 #include "tokenizer/stages/byte_level_extras.hpp"
 #include "tokenizer/stages/character_bpe.hpp"
@@ -25,7 +25,8 @@ namespace {
 std::optional<double> as_hugging_face_reads(JsonValue score) {
   static constexpr auto powers = [] {
     std::array<double, 23> table{1};
-    for (std::size_t exponent = 1; exponent < table.size(); ++exponent) table[exponent] = table[exponent - 1] * 10;
+    for (std::size_t exponent = 1; exponent < table.size(); ++exponent)
+      table[exponent] = table[exponent - 1] * 10;
     return table;
   }();
   const std::string_view text = score.digits();
@@ -49,7 +50,8 @@ std::optional<double> as_hugging_face_reads(JsonValue score) {
   }
   next = std::find_if(next, end, [](char byte) { return (byte | 0x20) == 'e'; });
   if (int stated = 0; next != end) {
-    if (std::from_chars(next + (next[1] == '+' ? 2 : 1), end, stated).ec != std::errc{}) return score.number();
+    if (std::from_chars(next + (next[1] == '+' ? 2 : 1), end, stated).ec != std::errc{})
+      return score.number();
     exponent += stated;
   }
   if (exponent >= 0 || -exponent >= std::ssize(powers)) return score.number();
@@ -111,8 +113,7 @@ class ModelReader {
       definition_.spelling = Spelling::characters;
       definition_.stops_at_space_marks = tokens_stop_at_space_marks(vocabulary_);
       definition_.model = std::make_unique<CharacterBpe>(
-          vocabulary_, merges,
-          UnknownRules{unknown.empty() ? no_token : unknown_id(unknown), byte_ids()},
+          vocabulary_, merges, UnknownRules{unknown.empty() ? no_token : unknown_id(unknown), byte_ids()},
           file_.flag(model_, "fuse_unk", false));
     }
     return std::string(unknown);

@@ -114,7 +114,8 @@ Roles read_vocab_txt(const SourceFile& file, const Loading& loading) {
   definition.vocabulary.reserve(
       static_cast<std::size_t>(std::min<std::uint64_t>(file.line_count(), max_vocabulary_size)));
   file.padded().each_line([&](std::string_view line, std::uint64_t number) {
-    definition.vocabulary.append(without_trailing_whitespace(line), checked_id(file, line, number - 1, number));
+    definition.vocabulary.append(without_trailing_whitespace(line),
+                                 checked_id(file, line, number - 1, number));
   });
   definition.vocabulary.index_appended();
 

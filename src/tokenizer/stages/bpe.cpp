@@ -6,7 +6,6 @@
 
 #include <array>
 
-
 #include "tokenizer/stages/long_merger.hpp"
 #include "tokenizer/stages/short_merger.hpp"
 #include "unicode/utf8.hpp"

@@ -57,10 +57,12 @@ inline int spelled_byte(std::uint8_t lead, std::uint8_t tail) {
 }
 
 /// For a token of a Vocabulary that is not empty.
-inline int first_spelled_byte(std::string_view token) { return spelled_byte(token[0], *(&token.front() + 1)); }
+inline int first_spelled_byte(std::string_view token) {
+  return spelled_byte(token[0], *(&token.front() + 1));
+}
 inline int last_spelled_byte(std::string_view token) {
   const char* const last = &token.back();
-  
+
   const auto lead = static_cast<std::uint8_t>(last[-int{unicode::is_continuation(*last)}]);
   return unicode::is_continuation(static_cast<char>(lead)) ? -1 : spelled_byte(lead, *last);
 }

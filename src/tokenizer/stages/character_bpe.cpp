@@ -217,8 +217,10 @@ void CharacterBpe::add_tokens(std::string_view word, const EachSymbol& each_symb
 
 void CharacterBpe::cut(std::string_view word, Bytes& scratch, const PieceSink& sink) const {
   HeapMerger merger(word.size(), scratch);
-  const std::uint32_t end = start(word, [&](Symbol symbol, std::uint32_t begin) { merger.add(symbol, begin); });
-  merger.merge(end, [this](Symbol left, Symbol right) { return merges_.outcome(merges_.pairs.find(left, right)); });
+  const std::uint32_t end =
+      start(word, [&](Symbol symbol, std::uint32_t begin) { merger.add(symbol, begin); });
+  merger.merge(
+      end, [this](Symbol left, Symbol right) { return merges_.outcome(merges_.pairs.find(left, right)); });
   add_tokens(word, [&](const auto& add) { merger.each_symbol(add); }, sink);
 }
 

@@ -46,7 +46,7 @@ class CharacterBpe final : public CharacterModel {
   std::uint32_t start(std::string_view word, const Add& add_symbol) const;
   template <typename Add>
   std::uint32_t start_as_hugging_face(std::string_view word, const Add& add_symbol) const;
-  
+
   template <typename EachSymbol>
   void add_tokens(std::string_view word, const EachSymbol& each_symbol, const PieceSink& sink) const;
 

@@ -49,7 +49,8 @@ bool tokens_stop_at_space_marks(const Vocabulary& vocabulary) {
   };
   std::uint8_t spanned = text.size() > 4 && text.substr(2, 3) == space_mark;
   for (std::size_t at = 3; at + 2 < text.size(); ++at)
-    spanned |= static_cast<std::uint8_t>(has_mark(at) & !has_mark(at - 3) & (text[at - 1] != Vocabulary::separator));
+    spanned |=
+        static_cast<std::uint8_t>(has_mark(at) & !has_mark(at - 3) & (text[at - 1] != Vocabulary::separator));
   if (spanned != 0) return false;
   // Else a run of unknown characters could span it.
   return vocabulary.find(space_mark).has_value();

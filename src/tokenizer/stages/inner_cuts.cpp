@@ -22,7 +22,8 @@ InnerCuts find_inner_cuts(const Vocabulary& vocabulary) {
   const auto changes_class = [text](std::size_t index) {
     const auto first = static_cast<std::int8_t>(text[index - 1]);
     const auto second = static_cast<std::int8_t>(text[index]);
-    return static_cast<std::uint8_t>((is_ascii_letter(first) != is_ascii_letter(second)) & ((first | second) >= 0));
+    return static_cast<std::uint8_t>((is_ascii_letter(first) != is_ascii_letter(second)) &
+                                     ((first | second) >= 0));
   };
   // Such places are rare, and a block without any takes a few vector instructions.
   constexpr std::size_t block_bytes = 256;

@@ -14,12 +14,14 @@ template <typename Emit>
 void merge_with_heap(const MergeTable& table, std::string_view part, Bytes& scratch, const Emit& emit) {
   const auto size = static_cast<std::uint32_t>(part.size());
   HeapMerger merger(size, scratch);
-  for (std::uint32_t place = 0; place < size; ++place) merger.add(static_cast<std::uint8_t>(part[place]), place);
+  for (std::uint32_t place = 0; place < size; ++place)
+    merger.add(static_cast<std::uint8_t>(part[place]), place);
   merger.merge(size, [&](Symbol left, Symbol right) {
     const Symbol merge = table.find(left, right);
     return RankedMerges::Outcome{merge, merge == MergeTable::no_merge ? 0 : table.result_of(merge)};
   });
-  merger.each_symbol([&](Symbol symbol, std::uint32_t begin, std::uint32_t /*end*/) { emit(table.id_of(symbol), begin); });
+  merger.each_symbol(
+      [&](Symbol symbol, std::uint32_t begin, std::uint32_t /*end*/) { emit(table.id_of(symbol), begin); });
 }
 
 /// A row of tokens is the encoding of its bytes exactly if each two neighbours are the encoding of theirs:

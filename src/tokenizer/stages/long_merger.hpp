@@ -12,7 +12,8 @@ namespace tokenloom {
 void merge_long(const MergeTable& table, std::string_view part, Bytes& scratch, Buffer<TokenId>& ids);
 
 /// Appends the ids of a part that `merge_short` has had, and merges it here if it was too long for that.
-inline void finish_merge(const MergeTable& table, const ShortMerge& part, Bytes& scratch, Buffer<TokenId>& ids) {
+inline void finish_merge(const MergeTable& table, const ShortMerge& part, Bytes& scratch,
+                         Buffer<TokenId>& ids) {
   if (part.size > ShortMerge::max_size) return merge_long(table, {part.bytes, part.size}, scratch, ids);
   TokenId* end = ids.room(part.size);
   for (std::uint64_t left = part.alive; left != 0; left &= left - 1)

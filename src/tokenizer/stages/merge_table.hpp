@@ -44,7 +44,8 @@ class MergeTable {
 
   /// The merge of any two symbols, or `no_merge`.
   Symbol find(Symbol left, Symbol right) const {
-    return (left | right) < 256 ? std::min(byte_pairs_[byte_pair(left, right)], no_merge) : pairs_.find(left, right);
+    return (left | right) < 256 ? std::min(byte_pairs_[byte_pair(left, right)], no_merge)
+                                : pairs_.find(left, right);
   }
 
   /// The symbol under which the result of a merge is looked up: its own, unless an earlier merge makes the
@@ -66,7 +67,8 @@ class MergeTable {
 /// Fills a table, which can be used as it grows.
 class MergeTable::Builder {
  public:
-  /// Takes only the results of `merges`, which are in order of rank. Every byte that UTF-8 uses must have a token.
+  /// Takes only the results of `merges`, which are in order of rank. Every byte that UTF-8 uses must have a
+  /// token.
   Builder(const Vocabulary& vocabulary, std::span<const Merge> merges);
   void add(std::span<const RankedMerge> merges);
 

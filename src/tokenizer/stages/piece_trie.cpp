@@ -34,7 +34,8 @@ std::uint64_t key_of(std::uint64_t parent, std::uint32_t bytes) { return parent 
 }
 
 /// Those that start from `begin` up to `end`. Returns the end of the list.
-PieceTrie::Character* PieceTrie::list_characters(const char* text, std::size_t begin, std::size_t end, Character* list) {
+PieceTrie::Character* PieceTrie::list_characters(const char* text, std::size_t begin, std::size_t end,
+                                                 Character* list) {
   Character* last = list;
   for (std::size_t offset = begin; offset < end; ++offset) {
     last->offset = static_cast<std::uint32_t>(offset);
@@ -48,7 +49,8 @@ PieceTrie::PieceTrie(const Vocabulary& vocabulary, std::span<const PieceStep> pi
     : unknown_(unknown) {
   const std::string_view text = vocabulary.text();
   const std::size_t characters =
-      text.size() - vocabulary.token_count() - std::ranges::count_if(text, [](char byte) { return unicode::is_continuation(byte); });
+      text.size() - vocabulary.token_count() -
+      std::ranges::count_if(text, [](char byte) { return unicode::is_continuation(byte); });
   // Real vocabularies have about one node to three characters.
   for (std::size_t count = std::bit_ceil(characters / 3 * 2 + 16); !build(vocabulary, pieces, count);)
     count *= 2;
@@ -85,7 +87,9 @@ bool PieceTrie::build(const Vocabulary& vocabulary, std::span<const PieceStep> p
       longest_bytes_ = std::max<std::size_t>(longest_bytes_, piece->size());
     }
     std::fill_n(&text[size], unicode::max_utf8_size, word_separator);
-    const auto count = static_cast<std::size_t>(list_characters(text.data(), 0, size + 1, characters.data()) - characters.data()) - 1;
+    const auto count = static_cast<std::size_t>(list_characters(text.data(), 0, size + 1, characters.data()) -
+                                                characters.data()) -
+                       1;
 
     std::uint32_t path = 0;
     std::uint32_t length = 0;

@@ -150,7 +150,8 @@ class Group {
         continue;
       }
       end = start_from_symbols<Width>(rules, *merge, end);
-      if (end > &pending[2 * max_short_merges]) settle(rules, {pending.data(), std::exchange(end, pending.data())});
+      if (end > &pending[2 * max_short_merges])
+        settle(rules, {pending.data(), std::exchange(end, pending.data())});
     }
     settle(rules, {pending.data(), end});
   }
@@ -166,7 +167,8 @@ class Group {
       unfinished += candidate < no_candidate;
     }
     count_ = unfinished;
-    for (std::size_t index = 0; index < unfinished; ++index) pending = join(rules, *active_[index], lowest[index], pending);
+    for (std::size_t index = 0; index < unfinished; ++index)
+      pending = join(rules, *active_[index], lowest[index], pending);
     return pending;
   }
 

@@ -80,7 +80,9 @@ Unigram::Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Ru
     largest_score_ = std::max(largest_score_, std::abs(piece.score));
     hash = (hash + piece.id) * golden_multiplier;
   }
-  hash_ = hash_token_bytes(bytes_of(std::array{hash, hash_token_bytes(bytes_of(rules_.unknown.byte_ids)), hash_token_bytes(vocabulary.text()), hash_token_bytes(bytes_of(scores_))}));
+  hash_ = hash_token_bytes(
+      bytes_of(std::array{hash, hash_token_bytes(bytes_of(rules_.unknown.byte_ids)),
+                          hash_token_bytes(vocabulary.text()), hash_token_bytes(bytes_of(scores_))}));
   // A run of unknown characters is one token, and a known letter ends it.
   inner_cuts_.restrict_to([&](char byte) { return !is_ascii_letter(byte) || known.has(byte); });
   if (rules_.single_precision) make_steps(pieces);
