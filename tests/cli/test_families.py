@@ -1,6 +1,7 @@
 """Every family of tokenizers against the library that owns its files."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,21 @@ def test_added_special_tokens(tmp_path: Path, model: str) -> None:
     assert printed_ids(write(tmp_path / "a.jsonl", as_jsonl(texts)), *flags) == reference_ids(
         reference, texts
     )
+
+
+def test_scores_round_as_in_hugging_face_however_they_are_written(tmp_path: Path) -> None:
+    """Each word is one piece or two, by the last bit of its score."""
+    rng, pieces, words = random.Random(1), ['["<unk>", 0.0]'], []
+    for number in range(900):
+        left, right = chr(0x4E00 + 2 * number), chr(0x4E01 + 2 * number)
+        first, second = -rng.uniform(1, 9), -rng.uniform(1, 9)
+        whole = rng.choice(["{!r}", "{:.17f}", "{:.18e}", "{:.19f}", "{:.30f}"]).format(first + second)
+        pieces += [f'["{left}", {first}]', f'["{right}", {second}]', f'["{left}{right}", {whole}]']
+        words.append(left + right)
+    model = f'{{"type": "Unigram", "unk_id": 0, "vocab": [{", ".join(pieces)}]}}'
+    file = write(tmp_path / "tokenizer.json", f'{{"model": {model}}}'.encode())
+    assert {len(ids) for ids in reference_ids(reference_from(tmp_path), words)} == {1, 2}
+    assert_same_ids(words, reference_from(tmp_path), file, cache=False)
 
 
 def test_a_split_pattern_is_never_guessed() -> None:

@@ -39,6 +39,7 @@ _ATOMS = [
     *"aabSsTtdlLrev'''  \n\n\r\t/.,(=1123▁é語ſ²Жʰ،ǅＡ¨ﬁ한😀©",
     *"\x01\x04\x0b\x85\xa0\u0301\u0338\u0600\u0915\u094d\u1100\u1161\u180e\u200b\u200d\u2014\u3000",
     *["   ", "000", "....", "the", " the", "<unk>", "</s>", "<sep>", "<|endoftext|>", "|||IP_ADDRESS|||"],
+    *["'lL", "'rE", "'sT", "theThe"],
 ]
 
 

@@ -10,6 +10,16 @@
 namespace tokenloom {
 namespace {
 
+TEST(Buffer, KeepsItsValuesAndItsPaddingAsItGrowsPastHugePages) {
+  Buffer<std::uint32_t> values;
+  for (std::uint32_t value = 0; value < 5'000'000; ++value) {
+    values.push_back(value);
+    if (values.size() == values.capacity()) std::memset(values.end(), 0xFF, buffer_padding);
+  }
+  EXPECT_EQ(std::ranges::adjacent_find(values, [](auto first, auto next) { return next != first + 1; }), values.end());
+  EXPECT_EQ(reinterpret_cast<std::uintptr_t>(values.data()) % 64, 0U);
+}
+
 TEST(Checksum, PartsAddUpToTheWhole) {
   const std::string_view text = "123456789";
   for (std::size_t cut = 0; cut <= text.size(); ++cut) {

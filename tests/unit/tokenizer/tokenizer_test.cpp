@@ -1,3 +1,6 @@
+#include <map>
+#include <random>
+
 #include "fixtures.hpp"
 
 namespace tokenloom::test {
@@ -83,6 +86,30 @@ TEST(Decode, JoinsWordPieces) {
   EXPECT_EQ(decode(tokenizer, {2, 1, 2, 0, 3, 4, 5}), "##ing playing [UNK]. 'n't");
   EXPECT_EQ(decode(tokenizer, {0, 1, 0, 2}, true), "playing");
   EXPECT_EQ(decode(load(small_wordpiece_json()), {1, 4}), "a ##b");
+}
+
+TEST(Vocabulary, FindsWhatAMapFinds) {
+  std::mt19937 random(1);
+  Bytes text;
+  for (int count = 0; count < 9000; ++count) text.push_back("ab\0"[random() % 3]);
+  std::vector<std::string_view> parts(9000);
+  for (std::string_view& part : parts) part = bytes_of(text).substr(random() % 300, random() % 40);
+
+  Vocabulary vocabulary;
+  std::map<std::string_view, TokenId> twin;
+  for (TokenId id = 0; id < 4000; ++id) {
+    id % 500 == 0 ? vocabulary.add(parts[id], id) : vocabulary.append(parts[id], id);
+    twin[parts[id]] = id;
+  }
+  vocabulary.index_appended();
+  EXPECT_EQ(vocabulary.token_count(), twin.size());
+  std::vector<TokenId> ids(parts.size());
+  vocabulary.find_all(parts, ids.data());
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    const TokenId expected = twin.contains(parts[index]) ? twin[parts[index]] : no_token;
+    ASSERT_EQ(ids[index], expected);
+    ASSERT_EQ(vocabulary.find(parts[index]).value_or(no_token), expected);
+  }
 }
 
 }  // namespace
