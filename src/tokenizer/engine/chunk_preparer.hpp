@@ -14,7 +14,7 @@ class ChunkPreparer {
   bool is_needed() const { return normalizer_ != nullptr || !steps_.empty(); }
   /// Whether the chunk may go on with the word before it. It is not empty.
   bool continues(std::string_view chunk) const {
-    return has_inner_cuts_ && static_cast<unsigned>(chunk[0] - '!') <= '~' - '!';
+    return has_inner_cuts_ && starts_with_printable_ascii(chunk);
   }
 
   /// Appends text for the plan's pattern to split.

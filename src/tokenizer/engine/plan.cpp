@@ -151,7 +151,6 @@ void add_inner_cuts(const TokenizerDefinition& definition, EncodingPlan& plan) {
   plan.inner_cuts.restrict_to([map](char byte) {
     return byte > ' ' && (map == nullptr || (map->inert().has(byte) && !map->joins_ascii()));
   });
-  // A chunk that starts with such a character gets no mark, so no text may.
   if (!plan.inner_cuts.empty()) plan.prefix = Prefix::printable_ascii;
 }
 

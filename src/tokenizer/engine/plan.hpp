@@ -30,6 +30,12 @@ struct EncodingPlan {
   SplitPattern pattern = SplitPattern::whole;
 };
 
+/// With inner cuts, a chunk that starts so may go on with a word, and gets no mark. So a text that starts so
+/// needs a prefix.
+inline bool starts_with_printable_ascii(std::string_view text) {
+  return static_cast<unsigned>(text[0] - '!') <= '~' - '!';
+}
+
 /// The plan that leaves the most to the cache, among those that provably give the same ids.
 EncodingPlan plan_encoding(const TokenizerDefinition& definition, bool allow_special);
 

@@ -24,7 +24,7 @@ void each_part(std::size_t size, const std::vector<AddedTokenMatcher::Match>& ma
 
 bool gets_prefix(EncodingPlan::Prefix rule, std::string_view text, bool starts_text) {
   using enum EncodingPlan::Prefix;
-  if (rule == printable_ascii) return text[0] > ' ' && text[0] <= '~';
+  if (rule == printable_ascii) return starts_with_printable_ascii(text);
   const bool if_unmarked = rule == all_unmarked || (rule == first_unmarked && starts_text);
   return rule == always ||
          (text[0] != ' ' && (rule == all || (if_unmarked && !text.starts_with(space_mark))));

@@ -16,7 +16,8 @@ TEST(Buffer, KeepsItsValuesAndItsPaddingAsItGrowsPastHugePages) {
     values.push_back(value);
     if (values.size() == values.capacity()) std::memset(values.end(), 0xFF, buffer_padding);
   }
-  EXPECT_EQ(std::ranges::adjacent_find(values, [](auto first, auto next) { return next != first + 1; }), values.end());
+  EXPECT_EQ(std::ranges::adjacent_find(values, [](auto first, auto next) { return next != first + 1; }),
+            values.end());
   EXPECT_EQ(reinterpret_cast<std::uintptr_t>(values.data()) % 64, 0U);
 }
 
