@@ -159,10 +159,13 @@ void DurableFile::flush() {
   const std::vector<Run> runs = std::exchange(runs_, {});
   wait_for_blocks();
   throw_if_failed();
+  // If a write throws, its bytes are gone, and no later call may succeed. No other thread is at work.
+  failure_ = EIO;
   for (std::size_t index = 0; index < runs.size(); ++index) {
     PosixFile::write(runs[index].begin, runs[index].head);
     PosixFile::write(runs[index].block_offset, tails[index]);
   }
+  failure_ = 0;
 }
 
 void DurableFile::close() {

@@ -125,8 +125,8 @@ std::optional<TokenId> Vocabulary::index_appended() {
       if (slot == 0) {
         ++token_count_;
       } else {
+        if (first_repeat.value_or(id_in(slot)) == id_in(slot)) first_repeat = id;
         spans_[id_in(slot)].size = gap;
-        first_repeat = first_repeat.value_or(id);
       }
       slot = queries[index].tag() | (id + 1);
     }

@@ -30,8 +30,8 @@ class Vocabulary {
   void add(std::string_view token, TokenId id);
   /// The first half of `add`, for a token that lies in a Buffer. It cannot be found yet.
   void append(std::string_view token, TokenId id);
-  /// The second half, for all appended tokens, whose waits for memory overlap. Returns the id of the first
-  /// that was there already.
+  /// The second half, for all appended tokens, whose waits for memory overlap. Returns the id that the first
+  /// repeated token ends up with.
   std::optional<TokenId> index_appended();
 
   /// One more than the highest id.

@@ -44,8 +44,11 @@ def test_scores_round_as_in_hugging_face_however_they_are_written(tmp_path: Path
     rng, pieces, words = random.Random(1), ['["<unk>", 0.0]'], []
     for number in range(900):
         left, right = chr(0x4E00 + 2 * number), chr(0x4E01 + 2 * number)
-        first, second = -rng.uniform(1, 9), -rng.uniform(1, 9)
-        whole = rng.choice(["{!r}", "{:.17f}", "{:.18e}", "{:.19f}", "{:.30f}"]).format(first + second)
+        scale = rng.choice([1, 1, 1e-7, 1e-40])
+        first, second = -rng.uniform(1, 9) * scale, -rng.uniform(1, 9) * scale
+        whole = rng.choice(["{!r}", "{:.17f}", "{:.18e}", "{:.19f}", "{:.60f}"]).format(first + second)
+        if number % 6 == 0:
+            whole = f"{(first + second) * 1e62:.0f}e-62"
         pieces += [f'["{left}", {first}]', f'["{right}", {second}]', f'["{left}{right}", {whole}]']
         words.append(left + right)
     model = f'{{"type": "Unigram", "unk_id": 0, "vocab": [{", ".join(pieces)}]}}'

@@ -11,8 +11,12 @@
 namespace tokenloom {
 namespace {
 
-void check_free(const SourceFile& file, std::string_view token, TokenId id, const Vocabulary& vocabulary) {
-  if (vocabulary.has(id)) [[unlikely]]
+void check_free(const SourceFile& file, std::string_view token, TokenId id, Vocabulary& vocabulary) {
+  if (!vocabulary.has(id)) [[likely]]
+    return;
+  // The id's token may have been listed again, which frees it.
+  vocabulary.index_appended();
+  if (vocabulary.has(id))
     file.fail(concat(in_quotes(vocabulary[id]), " and ", in_quotes(token), " both have the id ", id));
 }
 

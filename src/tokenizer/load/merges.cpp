@@ -124,7 +124,10 @@ Buffer<Merge> read_merges(const SourceFile& file, JsonValue list, const Vocabula
     if (const auto pair = merge.text()) return reader.add(*pair, 0);
     const auto left = merge.at(0).text();
     const auto right = merge.at(1).text();
-    if (!left || !right || merge.size() != 2) file.fail("a merge must be a string or a pair of strings");
+    if (!left || !right || merge.size() != 2) {
+      reader.finish();  // An earlier fault comes first.
+      file.fail("a merge must be a string or a pair of strings");
+    }
     reader.add(*left, *right, 0);
   });
   return reader.finish();

@@ -17,7 +17,7 @@
 namespace tokenloom {
 namespace {
 
-/// Working out a token's merge takes time in the square of its size. Real tokens have at most 128 bytes.
+/// Real tokens have at most 128 bytes.
 constexpr std::size_t max_token_bytes = 1024;
 
 struct SpecialToken {

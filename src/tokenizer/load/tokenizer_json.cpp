@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include <memory>
 #include <utility>
@@ -42,20 +43,24 @@ std::optional<double> as_hugging_face_reads(JsonValue score) {
     }
     return next - first;
   };
-  if (take_digits() == 0) return score.number();
-  std::int64_t exponent = 0;
+  if (take_digits() == 0) return text.empty() ? std::nullopt : std::optional<double>(NAN);
+  const char* const whole_end = std::find_if(next, end, [](char byte) { return byte < '0' || byte > '9'; });
+  std::int64_t exponent = whole_end - std::exchange(next, whole_end);
   if (next != end && *next == '.') {
     ++next;
-    exponent = -take_digits();
+    exponent -= take_digits();
   }
   next = std::find_if(next, end, [](char byte) { return (byte | 0x20) == 'e'; });
   if (int stated = 0; next != end) {
     if (std::from_chars(next + (next[1] == '+' ? 2 : 1), end, stated).ec != std::errc{})
-      return score.number();
+      return score.number().value_or(NAN);
     exponent += stated;
   }
-  if (exponent >= 0 || -exponent >= std::ssize(powers)) return score.number();
-  const double magnitude = static_cast<double>(digits) / powers[static_cast<std::size_t>(-exponent)];
+  // Larger scores are refused unless they are exact, and much smaller ones are as good as zero.
+  if (exponent >= 0 || exponent < -308) return score.number().value_or(NAN);
+  const double power = -exponent < std::ssize(powers) ? powers[static_cast<std::size_t>(-exponent)]
+                                                      : *parse_number(concat("1e", -exponent));
+  const double magnitude = static_cast<double>(digits) / power;
   return text.starts_with('-') ? -magnitude : magnitude;
 }
 

@@ -92,11 +92,17 @@ TEST(Load, ARepeatedTokenLeavesAGap) {
   EXPECT_EQ(tokenizer->id_of("a"), 3U);
   EXPECT_EQ(tokenizer->token_of(1), std::nullopt);
   EXPECT_THAT(tokenizer->ordinary_ids(), testing::ElementsAre(2, 3));
+  const auto moved = load(edited(small_wordpiece_json(), "tokenizer.json", R"("b": 3)", R"("a": 3, "b": 1)"));
+  EXPECT_EQ(encode(moved, "a b"), (Ids{3, 1}));
 }
 
 TEST(Load, SaysWhereAndHowAFileIsDamaged) {
   const TokenizerFiles bpe = vocab_json({"ab", "abc", "<|endoftext|>"}, "#version: 0.2\na b\nab c\n");
   ASSERT_EQ(load_failure(bpe), "no error");
+  const auto unigram = [](std::string_view pieces) -> TokenizerFiles {
+    return {.contents = {{"tokenizer.json",
+                          concat(R"({"model": {"unk_id": 0, "vocab": [["?", 0], )", pieces, "]}}")}}};
+  };
   const std::pair<TokenizerFiles, std::string> cases[] = {
       {{.folder = "here"}, "not_found: here: found no tokenizer.json"},
       {{.contents = {{"vocab.json", "{}"}}}, "not_found: the tokenizer's file merges.txt is missing"},
@@ -124,6 +130,10 @@ TEST(Load, SaysWhereAndHowAFileIsDamaged) {
       {small_bpe_json(R"({"id": 300, "content": "x y"})"), "has the id 300, but the next free id is 258"},
       {edited(small_wordpiece_json(), "tokenizer.json", "\"[UNK]\": 0,", ""),
        "the unknown token \"[UNK]\" is not in"},
+      {unigram(R"(["a", -1], ["a", -1], ["a", -1], ["b", -1])"), "the piece \"a\" is there twice"},
+      {unigram(R"(["a", -Infinity])"), "piece 1 is empty or has no usable score"},
+      {unigram(R"(["a", -1e999])"), "piece 1 is empty or has no usable score"},
+      {edited(small_bpe_json(), "tokenizer.json", R"("a b")", R"("a c", 5)"), "needs the token \"ac\""},
   };
   for (const auto& [files, message] : cases) EXPECT_THAT(load_failure(files), HasSubstr(message));
 }
