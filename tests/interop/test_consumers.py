@@ -24,7 +24,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def consume(folder: Path, reader: str, calls: list[list[Any]]) -> list[Any]:
     subprocess.run([sys.executable, ROOT / "tools/toolchain/install.py", "consumers"], check=True)
-    command = [ROOT / ".toolchain/consumers/bin/python", Path(__file__).with_name("consume.py")]
+    # -E, since our PYTHONPATH has packages for another version of Python.
+    command = [ROOT / ".toolchain/consumers/bin/python", "-E", Path(__file__).with_name("consume.py")]
     subprocess.run(
         [*command, reader, folder / "read.json"], input=json.dumps(calls, default=str).encode(), check=True
     )
