@@ -87,37 +87,44 @@ CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Piece> 
     return (more_characters | (known ^ no_symbol)) != 0 ? known : symbol_of_lone(part);
   };
 
-  // All ways to cut a batch of pieces in two. The right part is looked up only if the left is a symbol.
+  // All ways to cut a batch of pieces in two. The right part is looked up only if the left is a symbol, which
+  // a first character always is.
   constexpr std::size_t batch_size = 256;
   constexpr std::size_t most_cuts = batch_size + max_piece_bytes;
-  std::array<std::string_view, most_cuts> parts;
+  std::array<std::string_view, most_cuts> lefts;
+  std::array<std::uint32_t, most_cuts> owners;
+  std::array<std::string_view, most_cuts> rights;
   std::array<Pair, most_cuts> cuts;
   std::array<TokenId, most_cuts> ids;
   Buffer<Pair> pairs;
   pairs.reserve(pieces.size() * 2);
   for (std::uint32_t index = 0; index < pieces.size();) {
     std::size_t count = 0;
-    for (; index < pieces.size() && count < batch_size; ++index) {
+    std::size_t kept = 0;
+    for (; index < pieces.size() && count + kept < batch_size; ++index) {
       const std::string_view text = vocabulary[pieces[index].id];
-      for (std::uint32_t cut = 1; cut < text.size(); ++cut) {
-        parts[count] = {&text.front(), cut};
-        // Until it is known, `right` holds that part's size.
-        cuts[count] = {no_symbol, static_cast<Symbol>(text.size() - cut), index};
+      const std::size_t first_size = size_by_lead(static_cast<std::uint8_t>(text[0]));
+      if (first_size == text.size()) continue;
+      rights[kept] = text.substr(first_size);
+      cuts[kept++] = {symbol_of_lone(text.substr(0, first_size)), no_symbol, index};
+      for (std::size_t cut = first_size + 1; cut < text.size(); ++cut) {
+        lefts[count] = {&text.front(), cut};
+        owners[count] = index;
         count += !unicode::is_continuation(text[cut]);
       }
     }
-    vocabulary.find_all({parts.data(), count}, ids.data());
-    std::size_t kept = 0;
+    vocabulary.find_all({lefts.data(), count}, ids.data());
     for (std::size_t cut = 0; cut < count; ++cut) {
-      const Symbol left = find_symbol(parts[cut], ids[cut]);
-      parts[kept] = {std::to_address(parts[cut].end()), cuts[cut].right};
-      cuts[kept] = {left, no_symbol, cuts[cut].number};
+      const Symbol left = symbols[ids[cut] + 1];
+      rights[kept] = vocabulary[pieces[owners[cut]].id];
+      rights[kept].remove_prefix(lefts[cut].size());
+      cuts[kept] = {left, no_symbol, owners[cut]};
       kept += left != no_symbol;
     }
-    vocabulary.find_all({parts.data(), kept}, ids.data());
+    vocabulary.find_all({rights.data(), kept}, ids.data());
     Pair* end = pairs.room(kept);
     for (std::size_t cut = 0; cut < kept; ++cut) {
-      const Symbol right = find_symbol(parts[cut], ids[cut]);
+      const Symbol right = find_symbol(rights[cut], ids[cut]);
       *end = {cuts[cut].left, right, cuts[cut].number};
       end += right != no_symbol;
     }
