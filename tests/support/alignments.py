@@ -14,7 +14,7 @@ from support.other_references import FairseqOverSentencePiece, SentencePiece
 from support.reference_cache import kept
 from tokenizers import Tokenizer
 
-# Spans are starts and ends in turn, in code points. Ours come from `align`, `encode`, `decode` and `decodeStream`.
+# Each of our results, and the reference's that it must equal. Spans are starts and ends, in code points.
 _OURS = {
     "ids": "ids",
     "encoded": "ids",

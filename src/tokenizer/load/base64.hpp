@@ -12,9 +12,9 @@ namespace tokenloom {
 inline bool append_from_base64(Bytes& bytes, std::string_view text) {
   static constexpr auto values = [] {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<std::int8_t, 256> table{};
+    std::array<std::int16_t, 256> table{};
     table.fill(-1);
-    for (std::int8_t value = 0; value < 64; ++value) table[static_cast<std::uint8_t>(digits[value])] = value;
+    for (std::int16_t value = 0; value < 64; ++value) table[static_cast<std::uint8_t>(digits[value])] = value;
     return table;
   }();
   if (text.size() % 4 != 0) return false;

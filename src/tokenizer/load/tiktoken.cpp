@@ -56,8 +56,8 @@ std::uint64_t hash_of(const SourceFile& file) {
   const std::string_view text = file.text();
   std::uint8_t is_odd = text.starts_with('\n') || !text.ends_with('\n');
   for (std::size_t at = 1; at < text.size(); ++at)
-    is_odd |=
-        static_cast<std::uint8_t>((text[at] == '\n') & ((text[at - 1] == '\n') | (text[at - 1] == '\r')));
+    is_odd |= static_cast<std::uint8_t>(int{text[at] == '\n'} &
+                                        (int{text[at - 1] == '\n'} | int{text[at - 1] == '\r'}));
   if (is_odd == 0) return hash_token_bytes(text);
   std::string lines;
   file.each_line([&](std::string_view line, std::uint64_t /*number*/) {

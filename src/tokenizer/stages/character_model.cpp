@@ -45,7 +45,8 @@ bool tokens_stop_at_space_marks(const Vocabulary& vocabulary) {
   // No branch, so that it is vectorised. A mark may follow only another, or start its token.
   const std::string_view text = vocabulary.text();
   const auto has_mark = [text](std::size_t at) {
-    return (text[at] == space_mark[0]) & (text[at + 1] == space_mark[1]) & (text[at + 2] == space_mark[2]);
+    return int{text[at] == space_mark[0]} & int{text[at + 1] == space_mark[1]} &
+           int{text[at + 2] == space_mark[2]};
   };
   std::uint8_t spanned = text.size() > 4 && text.substr(2, 3) == space_mark;
   for (std::size_t at = 3; at + 2 < text.size(); ++at)
