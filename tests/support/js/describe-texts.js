@@ -16,7 +16,7 @@ function codePointsBefore(text) {
   return counts;
 }
 
-function describe(tokenizer, stream, text) {
+function describe(tokenizer, stream, idsAtOnce, text) {
   const encoded = Uint32Array.from(tokenizer.encode(text));
   const { ids, starts, ends, words } = tokenizer.align(text);
   const before = codePointsBefore(text);
@@ -26,7 +26,8 @@ function describe(tokenizer, stream, text) {
     spans[2 * token + 1] = before[ends[token]];
   }
   let streamed = "";
-  for (const id of encoded) streamed += stream.push(id);
+  for (let at = 0; at < encoded.length; at += idsAtOnce)
+    streamed += stream.push(encoded.subarray(at, at + idsAtOnce));
   streamed += stream.finish();
   const decoded = tokenizer.decode(encoded);
   return { ids: Uint32Array.from(ids), encoded, spans, words: Uint32Array.from(words), decoded, streamed };
@@ -39,7 +40,9 @@ const stream = tokenizer.decodeStream();
 const shown = checksums
   ? (value) => crc32(value)
   : (value) => (typeof value === "string" ? value : [...value]);
+// A call for each id would be most of the time for a whole corpus.
+const idsAtOnce = checksums ? 61 : 1;
 for await (const line of lines) {
-  const results = Object.entries(describe(tokenizer, stream, JSON.parse(line)));
+  const results = Object.entries(describe(tokenizer, stream, idsAtOnce, JSON.parse(line)));
   console.log(JSON.stringify(Object.fromEntries(results.map(([name, value]) => [name, shown(value)]))));
 }
