@@ -20,6 +20,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 _SCRIPTS = _ROOT / "bench/node"
 _PACKAGES = (_ROOT / ".cache/bench/node").resolve()
 _OURS = "tokenloom"
+_OURS_FROM_JSON = "tokenloom from tokenizer.json"
 _MODELS = {
     "gpt2": "openai-community/gpt2",
     "bert": "google-bert/bert-base-uncased",
@@ -46,10 +47,12 @@ class _Library:
     hosts: tuple[str, ...] = _HOSTS
     whole: tuple[str, ...] = ()
     """The tasks at which it is fast enough for the whole corpus. The others get the sample."""
+    tasks: tuple[str, ...] = tuple(_TASKS)
 
 
 _LIBRARIES = (
     _Library(_OURS, whole=_BULK),
+    _Library(_OURS_FROM_JSON, tasks=("start",)),
     _Library("hypertok", ("gpt2",), whole=_BULK),
     _Library("gpt-tokenizer", ("gpt2",), whole=("decode",)),
     _Library("kitoken", whole=("decode",)),
@@ -115,7 +118,7 @@ def prepare() -> None:
         "export const find = (name) => import(name);\n"
         "export const resolve = (name) => import.meta.resolve(name);\n"
     )
-    names = [*(library.name for library in _LIBRARIES[1:]), "@hypertok/vocab-gpt2"]
+    names = [*(library.name for library in _LIBRARIES[2:]), "@hypertok/vocab-gpt2"]
     install = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", str(_PACKAGES)]
     subprocess.run([*install, *(f"{name}@latest" for name in names)], check=True)
     _node("prepare.js", "bundles")
@@ -124,13 +127,14 @@ def prepare() -> None:
 def _files(model: str, corpus: Path, scratch: Path) -> Job:
     job: Job = {
         "vocabulary": str(scratch / f"{model}.json"),
+        "loom": str(scratch / f"{model}.loom"),
         "kit": str(scratch / f"{model}.kit"),
         "corpus": str(corpus.absolute()),
         "ids": str(scratch / f"{corpus.name}.ids"),
     }
     if not Path(job["kit"]).exists():
         shutil.copyfile(hf_hub_download(_MODELS[model], "tokenizer.json"), job["vocabulary"])
-        _node("prepare.js", "kit", **job)
+        _node("prepare.js", "forms", **job)
     return job | {"bytes": int(_node("prepare.js", "ids", **job))}
 
 
@@ -172,6 +176,7 @@ def lines(label: str, corpus: Path, repeats: int, sample_megabytes: float, scrat
                         differences[library.name].get(_TASKS[task]["task"], 0),
                     )
                     for task, library in product(_chosen(_TASKS), libraries)
+                    if task in library.tasks
                 ]
                 for line in group * repeats:
                     line.runs.append(run(line.job))
@@ -180,8 +185,9 @@ def lines(label: str, corpus: Path, repeats: int, sample_megabytes: float, scrat
 
 
 def _cells(line: Line, ours: Line) -> list[str]:
-    folder = _ROOT if line is ours else _PACKAGES / "node_modules" / line.library
-    name = f"{line.library} {json.loads((folder / 'package.json').read_text())['version']}"
+    folder = _ROOT if line.library.startswith(_OURS) else _PACKAGES / "node_modules" / line.library
+    package, _, variant = line.library.partition(" ")
+    name = f"{package} {json.loads((folder / 'package.json').read_text())['version']} {variant}".strip()
     name += f", {line.job['bytes'] / 1e6:.1f} MB sample" if line.sampled else ""
     name += f" (differs in {line.differing} documents)" if line.differing else ""
     figures = dict.fromkeys(_BULK, f"{1e-6 / line.cost:.1f} MB/s") | {"start": f"{line.cost * 1e3:.1f} ms"}
@@ -205,8 +211,9 @@ def report(found: list[Line]) -> str:
     details = []
     ratios: dict[str, list[str]] = {}
     for (match, _), members in groupby(found, lambda line: (line.match, line.corpus)):
-        ours, *peers = members
-        details += [_cells(line, ours) for line in (ours, *peers)]
+        ours, *others = members
+        details += [_cells(line, ours) for line in (ours, *others)]
+        peers = [line for line in others if line.library != _OURS_FROM_JSON]
         bar = min(peers, key=lambda line: (line.differing > 0, line.cost))
         ratio = f"{bar.cost / ours.cost:.2f}x {bar.library}{' (differs)' if bar.differing else ''}"
         ratios.setdefault(" ".join(match), []).append(ratio)

@@ -8,6 +8,7 @@ file(GLOB hot CONFIGURE_DEPENDS
   src/dataset/layout.cpp src/dataset/masker.cpp src/store/token_batch.cpp)
 file(GLOB warm CONFIGURE_DEPENDS
   src/unicode/*.cpp src/tokenizer/*.cpp src/tokenizer/stages/*.cpp src/tokenizer/load/entries.cpp
+  src/tokenizer/compiled/archive.cpp src/tokenizer/compiled/read.cpp
   src/corpus/*_parser.cpp src/corpus/*lines.cpp src/corpus/documents.cpp src/dataset/*.cpp src/train/*.cpp
   src/format/*_lines.cpp src/format/json_numbers.cpp src/format/crc32c.cpp src/format/tfrecord.cpp
   src/store/token_store.cpp)

@@ -47,7 +47,8 @@ for await (const line of readline.createInterface({ input: process.stdin })) {
   const job = JSON.parse(line);
   const here = import.meta.dirname;
   const places = JSON.parse(fs.readFileSync(`${job.packages}/places.json`));
-  served = [here, job.packages, job.vocabulary, job.kit, job.corpus, job.ids, ...Object.values(places)];
+  const files = [job.vocabulary, job.kit, job.loom, job.corpus, job.ids];
+  served = [here, job.packages, ...files, ...Object.values(places)];
   const browser = await chromium.launch({ executablePath });
   try {
     const page = await browser.newPage();

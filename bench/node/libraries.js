@@ -3,13 +3,17 @@
 //
 // `host.find` imports a package, `host.read` reads a file or URL, and `host.compile` is only in a browser.
 
+async function tokenloom(host, file, allowSpecial) {
+  const module = host.compile?.("tokenloom-tokenizer.wasm");
+  const [{ init, Tokenizer }, bytes] = await Promise.all([host.find("tokenloom"), host.read(file)]);
+  await init({ module });
+  const tokenizer = await Tokenizer.load(bytes, { allowSpecial });
+  return { encode: (text) => tokenizer.encode(text), decode: (ids) => tokenizer.decode(ids) };
+}
+
 export const libraries = {
-  async tokenloom(host, { vocabulary, allowSpecial }) {
-    const { init, Tokenizer } = await host.find("tokenloom");
-    void init({ module: host.compile?.("tokenloom.wasm") });
-    const tokenizer = await Tokenizer.load(await host.read(vocabulary), { allowSpecial });
-    return { encode: (text) => tokenizer.encode(text), decode: (ids) => tokenizer.decode(ids) };
-  },
+  tokenloom: (host, { loom, allowSpecial }) => tokenloom(host, loom, allowSpecial),
+  "tokenloom from tokenizer.json": (host, { vocabulary }) => tokenloom(host, vocabulary),
   async hypertok(host) {
     const [{ fromBytes }, { vocabulary }] = await Promise.all([
       host.find("hypertok"),

@@ -1,4 +1,4 @@
-// node prepare.js bundles|kit|ids JOB: makes the files that runs read, so that none of this is timed.
+// node prepare.js bundles|forms|ids JOB: makes the files that runs read, so that none of this is timed.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -12,32 +12,35 @@ const job = JSON.parse(process.argv[3]);
 const { find, resolve } = await import(pathToFileURL(`${job.packages}/find.mjs`));
 
 const steps = {
-  /** One minified file for each package, as a site would serve. Those that find files by address stay beside them. */
+  /**
+   * One minified file for each package, with the exports that are used, as a site would serve. Those that find
+   * files by address stay beside them.
+   */
   bundles() {
     const ours = (name) => fileURLToPath(import.meta.resolve(`tokenloom/${name}`));
     const kitoken = path.dirname(fileURLToPath(resolve("kitoken")));
-    const places = { "tokenloom.wasm": ours("tokenloom.wasm"), "kitoken.wasm": `${kitoken}/full_bg.wasm` };
-    const bundle = (name, entry, outfile = `${path.dirname(entry)}/bundled.mjs`) => {
-      const options = { bundle: true, minify: true, format: "esm", external: ["node:*"], logLevel: "error" };
-      buildSync({ ...options, entryPoints: [entry], outfile });
-      places[name] = outfile;
+    const places = {
+      "tokenloom-tokenizer.wasm": ours("tokenloom-tokenizer.wasm"),
+      "kitoken.wasm": `${kitoken}/full_bg.wasm`,
     };
-    bundle("tokenloom", ours("edge"), `${job.packages}/tokenloom.mjs`);
-    bundle("kitoken/node", `${kitoken}/full_bg.js`);
-    for (const name of [
-      "hypertok",
-      "@hypertok/vocab-gpt2",
-      "gpt-tokenizer/encoding/r50k_base",
-      "@huggingface/tokenizers",
-    ]) {
-      bundle(name, fileURLToPath(resolve(name)));
-    }
+    const bundle = (name, used, entry = fileURLToPath(resolve(name)), folder = path.dirname(entry)) => {
+      const options = { bundle: true, minify: true, format: "esm", external: ["node:*"], logLevel: "error" };
+      const stdin = { contents: `export ${used} from ${JSON.stringify(entry)};`, resolveDir: folder };
+      buildSync({ ...options, stdin, outfile: (places[name] = `${folder}/bundled.mjs`) });
+    };
+    bundle("tokenloom", "{ init, Tokenizer }", ours("edge"), job.packages);
+    bundle("kitoken/node", "*", `${kitoken}/full_bg.js`);
+    bundle("hypertok", "{ fromBytes }");
+    bundle("@hypertok/vocab-gpt2", "{ vocabulary }");
+    bundle("gpt-tokenizer/encoding/r50k_base", "{ encode, decode }");
+    bundle("@huggingface/tokenizers", "{ Tokenizer }");
     fs.writeFileSync(`${job.packages}/places.json`, JSON.stringify(places));
   },
-  /** kitoken's own form of a vocabulary, which it loads fastest. */
-  async kit() {
+  /** kitoken's own form of a vocabulary and ours, which load fastest. */
+  async forms() {
     const { Kitoken } = await find("kitoken/node");
     fs.writeFileSync(job.kit, Kitoken.from_tokenizers(fs.readFileSync(job.vocabulary)).to_bytes());
+    fs.writeFileSync(job.loom, await (await Tokenizer.load(fs.readFileSync(job.vocabulary))).compile());
   },
   async ids() {
     const tokenizer = await Tokenizer.load(fs.readFileSync(job.vocabulary));

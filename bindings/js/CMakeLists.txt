@@ -1,11 +1,14 @@
 # The private modules under the TypeScript facade. build.js turns them into the package.
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
-add_library(tokenloom_bindings OBJECT ${sources})
-target_include_directories(tokenloom_bindings PRIVATE .)
-target_link_libraries(tokenloom_bindings PUBLIC tokenloom_job tokenloom_codecs tokenloom_warnings embind)
+list(FILTER sources EXCLUDE REGEX "/(convert|tokenizer)\\.cpp$")
+add_library(tokenloom_bindings OBJECT core/convert.cpp core/tokenizer.cpp)
+target_include_directories(tokenloom_bindings PUBLIC .)
+target_link_libraries(tokenloom_bindings PUBLIC tokenloom_store tokenloom_warnings embind)
+add_library(tokenloom_job_bindings OBJECT ${sources})
+target_link_libraries(tokenloom_job_bindings PUBLIC tokenloom_bindings tokenloom_job tokenloom_codecs)
 set_source_files_properties(core/tokenizer.cpp PROPERTIES COMPILE_OPTIONS -Os)
 # The facade instantiates a module and lends it files, so the glue needs nothing from any environment. With
-# exports.js the imports and exports keep their names, so that the full module's glue serves both.
+# exports.js the imports and exports keep their names, so that the full module's glue serves all.
 target_link_options(tokenloom_bindings INTERFACE
   -Oz --no-entry -lexports.js -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=emmalloc
@@ -15,10 +18,14 @@ target_link_options(tokenloom_bindings INTERFACE
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20 LINKER:-mllvm=-enable-merge-functions
   LINKER:-mllvm=-inline-threshold=-14900)
 
+add_executable(tokenizer compact.cpp)
 add_executable(compact compact.cpp)
 add_executable(full)
-foreach(module compact full)
+foreach(module tokenizer compact full)
   target_link_libraries(${module} PRIVATE tokenloom_bindings)
   set_target_properties(${module} PROPERTIES SUFFIX .cjs)
 endforeach()
-add_custom_target(tokenloom_js DEPENDS compact full)
+foreach(module compact full)
+  target_link_libraries(${module} PRIVATE tokenloom_job_bindings)
+endforeach()
+add_custom_target(tokenloom_js DEPENDS tokenizer compact full)

@@ -17,13 +17,15 @@ const here = import.meta.dirname;
 const compiled = path.resolve(process.argv[2]);
 const dist = path.join(here, "../../dist");
 const generated = path.join(here, "src/generated");
+const tokenizer = fs.readFileSync(path.join(compiled, "tokenizer.wasm"));
 const compact = fs.readFileSync(path.join(compiled, "compact.wasm"));
 const full = fs.readFileSync(path.join(compiled, "full.wasm"));
-// It has all that the compact module imports too.
+// It has all that the other modules import too.
 const glue = fs.readFileSync(path.join(compiled, "full.cjs"));
 
 function hashOfSources() {
   const hash = createHash("sha256")
+    .update(tokenizer)
     .update(compact)
     .update(full)
     .update(glue)
@@ -89,6 +91,7 @@ export = createModule;\n`,
 
   const ordered = orderFunctions(compact);
   fs.writeFileSync(path.join(dist, "tokenloom.wasm"), ordered);
+  fs.writeFileSync(path.join(dist, "tokenloom-tokenizer.wasm"), orderFunctions(tokenizer));
   fs.writeFileSync(path.join(dist, "tokenloom-full.wasm"), full);
   embed("wasm", ordered);
   embed("full-wasm", full);

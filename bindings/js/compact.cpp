@@ -1,4 +1,5 @@
-// Linking this file is all that makes the compact module differ from the full one.
+// Linking this file is all that makes the compact module differ from the full one. The tokenizer module has
+// it too, and lacks the jobs.
 #include "base/compact_build.hpp"
 #include "job/resume/on_disk.hpp"
 

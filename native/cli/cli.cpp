@@ -9,6 +9,7 @@
 #include "base/concat.hpp"
 #include "base/figures.hpp"
 #include "base/simd.hpp"
+#include "job/compile.hpp"
 #include "job/drop_in/drop_in.hpp"
 #include "job/inspect/verify.hpp"
 #include "job/summary.hpp"
@@ -22,6 +23,7 @@
 #include "native/run_job.hpp"
 #include "native/simd_variable.hpp"
 #include "native/terminal.hpp"
+#include "tokenizer/compiled/write.hpp"
 
 namespace tokenloom {
 namespace {
@@ -135,6 +137,20 @@ int run_verify(Words words) {
   return 0;
 }
 
+void run_compile(Words words) {
+  CompileOptions options;
+  const OptionTable table = options.table();
+  table.set(parse_arguments(table, words));
+  options.check();
+  const std::string bytes = compile_tokenizer(find_tokenizer(options.inputs.front()), options.tokens);
+  const Tokenizer loaded({.chosen = options.output, .contents = {{options.output, bytes}}}, {});
+  PosixFileSystem files;
+  write_compiled(files, options, bytes);
+  if (options.quiet) return;
+  print_summary(
+      {{"Tokenizer", loaded.description()}, {"Output", concat(options.output, ", ", byte_size(bytes.size()))}});
+}
+
 int dispatch(const std::vector<std::string>& words) {
   apply_simd_variable();
   if (words.empty()) {
@@ -158,6 +174,8 @@ int dispatch(const std::vector<std::string>& words) {
     run_inspect(rest);
   } else if (first == "verify") {
     return run_verify(rest);
+  } else if (first == "compile") {
+    run_compile(rest);
   } else {
     run_command(job_named(first, tool_names), rest);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/concat.hpp"
+#include "job/compile.hpp"
 #include "job/drop_in/drop_in.hpp"
 #include "job/inspect/inspect.hpp"
 #include "job/inspect/verify.hpp"
@@ -39,6 +40,9 @@ constexpr std::array<Command, job_names.size() + tool_names.size()> commands = {
      "  tokenloom inspect shards\n"
      "  tokenloom inspect shards --tokenizer tokenizer.json --first 100 --examples 5\n"},
     {"Check an output's checksums, shapes and id ranges", "DIR", "  tokenloom verify shards\n"},
+    {"Save a tokenizer as one small file that loads fast", "T --output FILE",
+     "  tokenloom compile openai-community/gpt2 --output gpt2.loom\n"
+     "  tokenloom compile vocab.txt --no-lowercase --output public/bert.loom\n"},
     {"Stand in for another program, with its flags and its files", "PROGRAM FLAG...",
      "  tokenloom as dialogpt --corpus train.tsv --max_seq_len 128\n"
      "  tokenloom as megatron --help\n"},
@@ -52,6 +56,7 @@ std::string_view command_name(std::size_t index) {
 std::vector<Option> options_of(std::string_view command) {
   if (command == "inspect") return InspectOptions().table().options();
   if (command == "verify") return VerifyOptions().table().options();
+  if (command == "compile") return CompileOptions().table().options();
   if (command == "as") return {};
   return JobOptions(job_named(command)).table().options();
 }
@@ -74,7 +79,7 @@ std::vector<Option> options_of(const drop_in::Program& program) {
 }
 
 std::string spelling(const Option& option) {
-  if (option.name == "inputs") return option.placeholder == "DIR" ? "DIR" : option.placeholder + "...";
+  if (option.name == "inputs") return option.placeholder + (option.placeholder == "INPUT" ? "..." : "");
   if (option.kind != OptionKind::flag && option.placeholder.empty()) return "--" + option.name;
   if (option.kind == OptionKind::flag)
     return (option.default_value == "false" ? "--" : "--[no-]") + option.name;

@@ -8,7 +8,7 @@
 namespace tokenloom {
 
 /// The commands that are not jobs.
-inline constexpr auto tool_names = std::to_array<std::string_view>({"inspect", "verify", "as"});
+inline constexpr auto tool_names = std::to_array<std::string_view>({"inspect", "verify", "compile", "as"});
 
 std::string general_help();
 /// For the command that `words` begin with.

@@ -26,7 +26,7 @@ std::vector<std::string> next_tokenizer_files(std::string_view chosen,
     // Files of `transformers` beside it describe another tokenizer.
     wanted.clear();
     if (is_merges_name(*partner)) wanted.push_back(partner_name(*partner));
-  } else if (main.ends_with(".tiktoken")) {
+  } else if (main.ends_with(".tiktoken") || main.ends_with(compiled_extension)) {
     return {};
   } else if (main.ends_with(".model") || main.ends_with(".vocab")) {
     wanted.emplace_back(added_tokens_name);

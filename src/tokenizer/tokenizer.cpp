@@ -76,6 +76,15 @@ void TokenizerOptions::declare(OptionTable& table) {
   }
 }
 
+TokenizerOptions TokenizerOptions::parse(const Arguments& arguments) {
+  TokenizerOptions options;
+  if (arguments.empty()) return options;
+  OptionTable table;
+  options.declare(table);
+  table.set(arguments);
+  return options;
+}
+
 std::shared_ptr<const Tokenizer> Tokenizer::load(const TokenizerFiles& files,
                                                  const TokenizerOptions& options) {
   return std::make_shared<const Tokenizer>(files, options);

@@ -31,6 +31,7 @@ struct TokenizerOptions {
 
   /// Declares an option for each field, and one --<role>-token for each role.
   void declare(OptionTable& table);
+  static TokenizerOptions parse(const Arguments& arguments);
 };
 
 /// A loaded vocabulary and its rules. Immutable, so threads may share it; encode with an Encoder.

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "tokenizer/hash.hpp"
-#include "tokenizer/padded.hpp"
 
 namespace tokenloom {
 namespace {
@@ -107,6 +106,21 @@ void Vocabulary::append(std::string_view token, TokenId id) {
   *text = separator;
   copy_padded<32>(text + 1, std::to_address(token.begin()), token.size());
   enter(text_.size() - token.size(), id);
+}
+
+void Vocabulary::append_joined(TokenId left, TokenId right, TokenId id) {
+  const std::size_t begin = text_.size() + 1;
+  char* end = text_.extend(std::size_t{spans_[left].size} + spans_[right].size + 1);
+  *end++ = separator;
+  for (const Span part : {spans_[left], spans_[right]}) {
+    // A block is read whole before it is written, so it may reach into the new token.
+    for (std::size_t done = 0; done < part.size; done += sizeof(ShortKey)) {
+      const auto block = load_unaligned<ShortKey>(&text_[part.begin + done]);
+      std::memcpy(end + done, &block, sizeof block);
+    }
+    end += part.size;
+  }
+  enter(begin, id);
 }
 
 std::optional<TokenId> Vocabulary::index_appended() {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/buffer.hpp"
+#include "tokenizer/padded.hpp"
 
 namespace tokenloom {
 
@@ -30,6 +31,8 @@ class Vocabulary {
   void add(std::string_view token, TokenId id);
   /// The first half of `add`, for a token that lies in a Buffer. It cannot be found yet.
   void append(std::string_view token, TokenId id);
+  /// The same, for the token that two others make.
+  void append_joined(TokenId left, TokenId right, TokenId id);
   /// The second half, for all appended tokens, whose waits for memory overlap. Returns the id that the first
   /// repeated token ends up with.
   std::optional<TokenId> index_appended();
@@ -40,6 +43,13 @@ class Vocabulary {
   bool has(TokenId id) const { return id < spans_.size() && spans_[id].size != gap; }
   /// Some token must have this id. The text lies in a Buffer, so it may be read past its end.
   std::string_view operator[](TokenId id) const { return {text_.data() + spans_[id].begin, spans_[id].size}; }
+  /// Whether the token with this id is two texts, which lie in Buffers, one after the other.
+  bool joins(TokenId id, std::string_view left, std::string_view right) const {
+    const char* const text = text_.data() + spans_[id].begin;
+    return spans_[id].size == left.size() + right.size() &&
+           equal_padded(text, std::to_address(left.begin()), left.size()) &&
+           equal_padded(text + left.size(), std::to_address(right.begin()), right.size());
+  }
   /// All tokens, in the order of their adding.
   std::string_view text() const { return bytes_of(text_); }
 

@@ -2,9 +2,9 @@
 
 #include <emscripten/em_macros.h>
 
-#include "base/json.hpp"
 #include "core/convert.hpp"
 #include "store/token_batch.hpp"
+#include "tokenizer/compiled/write.hpp"
 #include "tokenizer/stream_decoder.hpp"
 
 namespace tokenloom::js {
@@ -27,11 +27,7 @@ val next_files(const std::string& chosen, const val& tried_pairs) {
   return names;
 }
 
-std::shared_ptr<TokenizerHandle> load(const val& source, const val& arguments) {
-  TokenizerOptions options;
-  OptionTable table;
-  options.declare(table);
-  table.set(arguments_from(arguments));
+TokenizerFiles files_from(const val& source) {
   TokenizerFiles files{source["folder"].as<std::string>(), source["chosen"].as<std::string>()};
   const val contents = source["contents"];
   for (unsigned index = 0; index < contents["length"].as<unsigned>(); ++index) {
@@ -41,22 +37,33 @@ std::shared_ptr<TokenizerHandle> load(const val& source, const val& arguments) {
     bytes.__resize_default_init(given["length"].as<std::size_t>());
     byte_view(bytes).call<void>("set", given);
   }
-  return std::make_shared<TokenizerHandle>(TokenizerHandle{Tokenizer::load(files, options)});
+  return files;
 }
 
-std::string describe(TokenizerHandle& handle) {
+std::shared_ptr<TokenizerHandle> load(const val& source, const val& arguments) {
+  const TokenizerOptions options = TokenizerOptions::parse(arguments_from(arguments));
+  return std::make_shared<TokenizerHandle>(TokenizerHandle{Tokenizer::load(files_from(source), options)});
+}
+
+val compile(const val& source, const val& arguments) {
+  const TokenizerOptions options = TokenizerOptions::parse(arguments_from(arguments));
+  return byte_view(compile_tokenizer(files_from(source), options)).call<val>("slice");
+}
+
+/// Not as JSON, whose writer V8 would have to compile for this alone.
+val describe(TokenizerHandle& handle) {
   const Tokenizer& tokenizer = *handle.tokenizer;
-  const JsonWriter writer;
-  const JsonNode root = writer.root();
-  root.count("address", reinterpret_cast<std::uintptr_t>(&handle));
-  root.count("size", tokenizer.size());
-  root.text("description", tokenizer.description());
-  root.text("fingerprint", tokenizer.fingerprint());
-  const JsonNode roles = root.object("specialIds");
+  val roles = val::object();
   for (const Role role : all_roles) {
-    if (const std::optional<TokenId> id = tokenizer.find_role(role)) roles.count(name_of(role), *id);
+    if (const std::optional<TokenId> id = tokenizer.find_role(role)) roles.set(std::string(name_of(role)), *id);
   }
-  return writer.compact();
+  val facts = val::object();
+  facts.set("address", reinterpret_cast<std::uintptr_t>(&handle));
+  facts.set("size", tokenizer.size());
+  facts.set("description", tokenizer.description());
+  facts.set("fingerprint", tokenizer.fingerprint());
+  facts.set("specialIds", roles);
+  return facts;
 }
 
 val id_of(TokenizerHandle& handle, const std::string& token) {
@@ -181,6 +188,7 @@ extern "C" EMSCRIPTEN_KEEPALIVE const void* encode_one(TokenizerHandle* handle, 
 EMSCRIPTEN_BINDINGS(tokenizer) {
   emscripten::function("nextTokenizerFiles", guarded<next_files>);
   emscripten::function("loadTokenizer", guarded<load>);
+  emscripten::function("compileTokenizer", guarded<compile>);
   emscripten::function("reserveText", guarded<reserve_text>);
   emscripten::function("freeStaging", free_staging);
   emscripten::class_<StreamDecoder>("StreamDecoder")

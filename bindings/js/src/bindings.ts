@@ -3,6 +3,7 @@ import type { Arguments } from "./arguments.js";
 import type { ErrorCode } from "./errors.js";
 import type { HostCall } from "./file-system.js";
 import type { Progress } from "./report.js";
+import type { Tokenizer } from "./tokenizer.js";
 
 export interface Handle {
   delete(): void;
@@ -20,7 +21,7 @@ export interface StreamDecoderHandle extends Handle {
 }
 
 export interface TokenizerHandle extends Handle {
-  describe(): string;
+  describe(): Pick<Tokenizer, "size" | "description" | "fingerprint" | "specialIds"> & { address: number };
   idOf(token: Uint8Array): number | undefined;
   tokenOf(id: number): Uint8Array | undefined;
   isSpecial(id: number): boolean;
@@ -52,7 +53,7 @@ export interface DatasetHandle extends Handle {
   writeFiles(): void;
 }
 
-/** An instance of a module. Only the full one has `describeOptions` and what threads need. */
+/** An instance of a module. Not each has jobs, and only the full one `describeOptions` and what threads need. */
 export interface Bindings {
   /** Its buffer for text, which becomes empty when the memory grows, and is then fetched again. */
   staging: Uint8Array;
@@ -61,6 +62,8 @@ export interface Bindings {
 
   nextTokenizerFiles(chosen: string, tried: Arguments): string[];
   loadTokenizer(files: TokenizerFiles, options: Arguments): TokenizerHandle;
+  /** Gives a copy. */
+  compileTokenizer(files: TokenizerFiles, options: Arguments): Uint8Array<ArrayBuffer>;
   reserveText(kept: number, byteCount: number): Uint8Array;
   freeStaging(): void;
   _encode_one(tokenizer: number, byteCount: number, framed: number): number;

@@ -7,7 +7,10 @@ import { platform } from "./platform.js";
 type Compiled = WebAssembly.Module | PromiseLike<WebAssembly.Module>;
 
 export interface InitOptions {
-  /** "tokenloom/tokenloom.wasm", compiled. By default the copy inside the JavaScript is compiled. */
+  /**
+   * "tokenloom/tokenloom.wasm", compiled, or "tokenloom/tokenloom-tokenizer.wasm" if `Tokenizer` is all that
+   * you use. By default the copy inside the JavaScript is compiled.
+   */
   module?: Compiled;
   /** Gives "tokenloom/tokenloom-full.wasm", compiled. It is called only once a tokenizer or an input needs that. */
   fullModule?: () => Compiled;
@@ -40,11 +43,15 @@ function once<Given extends unknown[], T>(make: (...given: Given) => Promise<T>)
     }));
 }
 
-async function instantiate(module: WebAssembly.Module): Promise<Bindings> {
+/** The glue sets itself up while the module is still being fetched or compiled. */
+async function instantiate(module: Compiled): Promise<Bindings> {
   const instance = await new Promise<Bindings>((resolve, reject) => {
     createModule({
       instantiateWasm: (imports, receive) =>
-        void WebAssembly.instantiate(module, imports).then(receive, reject),
+        void Promise.resolve(module)
+          .then((compiled) => WebAssembly.instantiate(compiled, imports))
+          .then(receive)
+          .catch(reject),
       report(code = "out_of_memory", reason = outOfMemory, file = "", line = 0) {
         failure = { code, reason: respell(reason), file, line };
       },
@@ -56,7 +63,7 @@ async function instantiate(module: WebAssembly.Module): Promise<Bindings> {
 }
 
 const start = once(async (module: Compiled | undefined) => {
-  core = await instantiate(await (module ?? platform.compile()));
+  core = await instantiate(module ?? platform.compile());
 });
 
 /**
@@ -69,7 +76,15 @@ export function init({ module, fullModule }: InitOptions = {}): Promise<void> {
 }
 
 export const compiledFull = once(async () => platform.compileFull());
-const fullCore = once(async () => instantiate(await compiledFull()));
+const fullCore = once(async () => instantiate(compiledFull()));
+
+export function withJobs(instance: Bindings): Bindings {
+  if (Object.hasOwn(instance, "createJob")) return instance;
+  throw new TokenloomError(
+    "unsupported",
+    'tokenloom-tokenizer.wasm has only tokenizers; for jobs and datasets give init() "tokenloom/tokenloom.wasm"',
+  );
+}
 
 /** Calls `use` with `first`, and again with the full module if that lacks a part for it. */
 export async function onEitherCore<T>(first: Bindings, use: (instance: Bindings) => T): Promise<T> {

@@ -1,5 +1,5 @@
 import type { Arguments } from "./arguments.js";
-import { checked, core } from "./core.js";
+import { checked, core, withJobs } from "./core.js";
 import { TokenloomError, wrongType } from "./errors.js";
 import { jobOptions, type JobName } from "./generated/options.js";
 import { MemoryFiles, type Input } from "./memory-files.js";
@@ -84,7 +84,7 @@ export function openDocuments(
   all: Arguments,
   documents: Iterable<Document>,
 ): { stream: DocumentStream; files: MemoryFiles } {
-  checked(core.checkOptions(job, all));
+  checked(withJobs(core).checkOptions(job, all));
   const field =
     new Map(all).get("text-field") ?? jobOptions[job].find(({ name }) => name === "textField")?.default;
   const stream = new DocumentStream(documents, String(field));

@@ -1,5 +1,5 @@
 import type { JobHandle, TokenizerHandle } from "./bindings.js";
-import { checked, core, init, onEitherCore } from "./core.js";
+import { checked, core, init, onEitherCore, withJobs } from "./core.js";
 import { TokenloomError, wrongType } from "./errors.js";
 import { lend } from "./file-system.js";
 import { datasetNames, type JobName, type JobOptions } from "./generated/options.js";
@@ -129,7 +129,7 @@ export async function runInMemory<Job extends JobName>(
   const files = new MemoryFiles(opened);
   const handle = await onEitherCore(tokenizer?.core ?? core, (instance) => {
     const create = (loaded: TokenizerHandle | null) =>
-      instance.createJob(job, all, loaded, lend(files, instance));
+      withJobs(instance).createJob(job, all, loaded, lend(files, instance));
     return tokenizer ? withTokenizer(instance, tokenizer, all, create) : checked(create(null));
   });
   return driveInMemory(handle, files, { signal, onProgress });

@@ -14,6 +14,8 @@ export type FileContents = Uint8Array | ArrayBuffer | Blob;
 export type TokenizerSource =
   string | URL | FileContents | Iterable<File> | Readonly<Record<string, FileContents | string>>;
 
+const unnamed = "tokenizer";
+
 function isContents(value: unknown): value is FileContents {
   return ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof Blob;
 }
@@ -29,10 +31,7 @@ async function bytesOf(contents: unknown): Promise<Uint8Array> {
 }
 
 function byName(source: unknown): Map<string, unknown> {
-  const named = (file: unknown): [string, unknown] => [
-    !ArrayBuffer.isView(file) && file instanceof File ? file.name : "tokenizer",
-    file,
-  ];
+  const named = (file: unknown): [string, unknown] => [file instanceof File ? file.name : unnamed, file];
   if (isContents(source)) return new Map([named(source)]);
   if (typeof source !== "object" || source === null) {
     throw wrongType("bad_option", "a tokenizer's name, URL, path or files", source);
@@ -44,6 +43,8 @@ function byName(source: unknown): Map<string, unknown> {
 
 export async function readSource(source: TokenizerSource, options: DownloadOptions): Promise<TokenizerFiles> {
   if (typeof source === "string" || source instanceof URL) return platform.locate(source, options);
+  if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer)
+    return { folder: "", chosen: unnamed, contents: [[unnamed, await bytesOf(source)]] };
   const given = byName(source);
   const [first] = given.keys();
   if (first === undefined) throw new TokenloomError("not_found", "no tokenizer file was given");

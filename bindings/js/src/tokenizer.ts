@@ -50,8 +50,6 @@ export interface Recipe {
   options: Arguments;
 }
 
-type Facts = Pick<Tokenizer, "size" | "description" | "fingerprint" | "specialIds"> & { address: number };
-
 const encodeOptions = ["addSpecialTokens"];
 
 function isFramed(options: EncodeOptions | undefined): boolean {
@@ -104,7 +102,7 @@ export class Tokenizer {
     this.#core = core;
     this.#handle = checked(core.loadTokenizer(recipe.files, recipe.options));
     this.#recipe = recipe;
-    const facts = JSON.parse(checked(this.#handle.describe())) as Facts;
+    const facts = checked(this.#handle.describe());
     this.#address = facts.address;
     this.size = facts.size;
     this.description = facts.description;
@@ -222,6 +220,12 @@ export class Tokenizer {
 
   isSpecial(id: number): boolean {
     return isId(id) && checked(this.handle.isSpecial(id));
+  }
+
+  /** The contents of a .loom file: this tokenizer and its options, in a small form that loads fast. */
+  async compile(): Promise<Uint8Array<ArrayBuffer>> {
+    const { files, options } = this.recipe;
+    return onEitherCore(this.#core, (core) => checked(core.compileTokenizer(files, options)));
   }
 
   /** Frees its memory without waiting for the garbage collector. Datasets made with it stay usable. */

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "native/ordered_map.hpp"
 #include "native/run_job.hpp"
+#include "tokenizer/compiled/write.hpp"
 #include "unicode/utf8.hpp"
 
 namespace tokenloom::python {
@@ -192,6 +193,11 @@ nb::tuple files_of(const TokenizerHandle& handle) {
   return nb::make_tuple(bytes_from(handle.files.chosen), contents);
 }
 
+nb::bytes compile(const TokenizerHandle& handle, nb::handle pairs) {
+  const TokenizerOptions options = TokenizerOptions::parse(arguments_from(pairs));
+  return bytes_from(compile_tokenizer(handle.files, options));
+}
+
 nb::dict special_ids(const TokenizerHandle& handle) {
   nb::dict ids;
   for (const Role role : all_roles) {
@@ -242,13 +248,7 @@ nb::object encode_to_list(TokenizerHandle& handle, nb::handle string, bool frame
 }
 
 TokenizerHandle::TokenizerHandle(TokenizerFiles its_files, const Arguments& arguments)
-    : files(std::move(its_files)) {
-  TokenizerOptions options;
-  OptionTable table;
-  options.declare(table);
-  table.set(arguments);
-  tokenizer = Tokenizer::load(files, options);
-}
+    : files(std::move(its_files)), tokenizer(Tokenizer::load(files, TokenizerOptions::parse(arguments))) {}
 
 IdRows::IdRows(const Tokenizer& tokenizer, bool framed, std::uint64_t expected_ids)
     : tokenizer_(tokenizer), framed_(framed) {
@@ -285,6 +285,7 @@ void bind_tokenizer(nb::module_& module) {
   tokenizer.def_static("load", load)
       .def_static("from_files", from_files)
       .def("files", files_of)
+      .def("compile", compile)
       .def("size", [](Handle handle) { return handle.tokenizer->size(); })
       .def("description", [](Handle handle) { return text_from(handle.tokenizer->description()); })
       .def("fingerprint", [](Handle handle) { return text_from(handle.tokenizer->fingerprint()); })

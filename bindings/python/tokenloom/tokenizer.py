@@ -160,6 +160,10 @@ class Tokenizer(_core.Codec):
             (place / os.fsdecode(name)).write_bytes(content)
         return place / os.fsdecode(chosen)
 
+    def compile(self) -> bytes:
+        """The contents of a .loom file: this tokenizer and its options, in a small form that loads fast."""
+        return self._handle.compile(self._arguments)
+
     def __len__(self) -> int:
         return self._handle.size()
 

@@ -33,7 +33,7 @@ bool is_metaspace(Steps steps, bool splits) {
 }
 
 bool plan_for_bert(const Normalizer& normalizer, Steps steps, EncodingPlan& plan) {
-  if (steps.size() != 1 || !is_pattern(steps, SplitPattern::bert)) return false;
+  if (!is_bert_split(steps)) return false;
   const bool own = normalizer.is(NormalizerKind::bert);
   plan = {.normalizing = late_if(own),
           .cuts = own && normalizer.steps[0].bert.handle_chinese_chars ? CutRule::bert_han : CutRule::bert,

@@ -3,14 +3,12 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 #include "base/concat.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/file_names.hpp"
 #include "tokenizer/load/forms.hpp"
 #include "tokenizer/load/merges.hpp"
-#include "tokenizer/stages/bpe.hpp"
 #include "tokenizer/stages/byte_alphabet.hpp"
 #include "unicode/properties.hpp"
 
@@ -84,7 +82,8 @@ bool same_ids(const Vocabulary& some, const Vocabulary& all) {
 }
 
 void read_byte_level(const TokenizerFiles& files, const SourceFile& file, const SourceFile& merges,
-                     const std::string& merges_file_name, TokenizerDefinition& definition) {
+                     const std::string& merges_file_name, const Loading& loading) {
+  TokenizerDefinition& definition = loading.definition;
   Vocabulary symbols;
   read_symbols(file, symbols);
   Vocabulary& tokens = definition.inner_vocabulary;
@@ -102,9 +101,8 @@ void read_byte_level(const TokenizerFiles& files, const SourceFile& file, const 
     file.fail(
         concat("its symbols do not fit ", merges_file_name, ", which is truncated or another vocabulary's"));
   check_byte_tokens(merges, tokens);
-  const Buffer<Merge> merge_list = read_merges(merges, tokens);
   definition.pre_tokenizer = {{PreTokenizerStep::Kind::pattern, SplitPattern::gpt2}};
-  definition.model = std::make_unique<BytePairModel>(tokens, merge_list);
+  loading.set_model({ModelRecipe::Kind::byte_bpe, read_merges(merges, tokens)}, tokens);
   definition.decoder.steps = {{DecoderStep::Kind::byte_level}};
   for (TokenId id = 0; id < tokens.size(); ++id)
     definition.renumbering.push_back(symbols.find(concat(id)).value_or(unknown_id));
@@ -113,10 +111,11 @@ void read_byte_level(const TokenizerFiles& files, const SourceFile& file, const 
   }
 }
 
-void read_pieces(const SourceFile& file, const SourceFile& model, TokenizerDefinition& definition) {
+void read_pieces(const SourceFile& file, const SourceFile& model, const Loading& loading) {
   using Kind = DecoderStep::Kind;
+  TokenizerDefinition& definition = loading.definition;
   read_symbols(file, definition.vocabulary);
-  read_sentencepiece_model(model, definition, &definition.vocabulary);
+  read_sentencepiece_model(model, loading, &definition.vocabulary);
   const Vocabulary& pieces = definition.inner_vocabulary;
   for (TokenId id = 0; id < pieces.size(); ++id)
     definition.renumbering.push_back(definition.vocabulary.find(pieces[id]).value_or(unknown_id));
@@ -139,9 +138,9 @@ Roles read_fairseq(const TokenizerFiles& files, const SourceFile& file, const Lo
         0, ErrorCode::not_found);
   }
   if (is_merges_name(*name)) {
-    read_byte_level(files, file, *SourceFile::open(files, *name), *name, definition);
+    read_byte_level(files, file, *SourceFile::open(files, *name), *name, loading);
   } else {
-    read_pieces(file, *SourceFile::open(files, *name, SourceFile::binary), definition);
+    read_pieces(file, *SourceFile::open(files, *name, SourceFile::binary), loading);
   }
   definition.decoder.has_fairseq_parts = true;
   for (TokenId id = 0; id < implied_symbols.size(); ++id)

@@ -13,6 +13,7 @@ inline constexpr const char* tokenizer_config_name = "tokenizer_config.json";
 inline constexpr const char* special_tokens_name = "special_tokens_map.json";
 inline constexpr const char* added_tokens_name = "added_tokens.json";
 inline constexpr const char* model_config_name = "config.json";
+inline constexpr std::string_view compiled_extension = ".loom";
 
 /// In a folder, the first of these that exists is used.
 inline constexpr const char* main_file_names[] = {

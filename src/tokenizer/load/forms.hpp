@@ -5,6 +5,8 @@
 #include "base/json.hpp"
 #include "tokenizer/definition.hpp"
 #include "tokenizer/load/configuration.hpp"
+#include "tokenizer/load/load.hpp"
+#include "tokenizer/load/model_recipe.hpp"
 #include "tokenizer/load/source_file.hpp"
 #include "tokenizer/tokenizer.hpp"
 
@@ -14,6 +16,10 @@ struct Loading {
   const TokenizerOptions& options;
   const Configuration& configuration;
   TokenizerDefinition& definition;
+  const ModelObserver& observer;
+
+  /// `vocabulary` is one of the definition's two.
+  void set_model(ModelRecipe recipe, const Vocabulary& vocabulary) const;
 
   /// `defaults` are what the main file implies. Flags and configuration files come before them. It first adds
   /// the tokens of --special-token, so the vocabulary must be complete but for those.
@@ -44,7 +50,6 @@ Roles read_fairseq(const TokenizerFiles& files, const SourceFile& file, const Lo
 /// The symbols that a fairseq dictionary does not list.
 inline constexpr TokenId fairseq_implied_count = 4;
 /// Reads a model's stages. Under a `dictionary` its pieces go to the inner vocabulary.
-void read_sentencepiece_model(const SourceFile& file, TokenizerDefinition& definition,
-                              const Vocabulary* dictionary);
+void read_sentencepiece_model(const SourceFile& file, const Loading& loading, const Vocabulary* dictionary);
 
 }  // namespace tokenloom

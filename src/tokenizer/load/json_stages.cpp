@@ -6,13 +6,11 @@
 
 #include "base/concat.hpp"
 #include "tokenizer/load/base64.hpp"
+#include "tokenizer/load/stage_limits.hpp"
+#include "tokenizer/stages/size_by_lead.hpp"
 
 namespace tokenloom {
 namespace {
-
-constexpr std::size_t max_steps = 64;
-constexpr std::size_t max_content_bytes = 256;
-constexpr std::size_t max_template_tokens = 1024;
 
 /// One stage, with its file for messages.
 struct Stage {
@@ -31,7 +29,7 @@ struct Stage {
 
   std::string character(std::string_view key) const {
     std::string text = content(key);
-    if (text.empty() || unicode::decode(&text.front()).size != text.size())
+    if (!is_one_character(text))
       file->fail(concat(type, " needs one character for ", in_quotes(key)));
     return text;
   }

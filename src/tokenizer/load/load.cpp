@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/concat.hpp"
+#include "tokenizer/compiled/read.hpp"
 #include "tokenizer/load/file_names.hpp"
 #include "tokenizer/load/forms.hpp"
 
@@ -60,6 +61,7 @@ Roles read_any_form(const TokenizerFiles& files, const std::string& name, const 
   if (is_tiktoken(name, bytes.text())) return read_tiktoken(require(files, name), loading);
   if (!loading.options.split_pattern.empty())
     throw Error(ErrorCode::bad_option, "--split-pattern is for .tiktoken files; this tokenizer has its own");
+  if (is_compiled(name, bytes.text())) return read_compiled(bytes.text(), loading);
   if (is_sentencepiece(name, bytes.text())) return read_sentencepiece(bytes, !files.chosen.empty(), loading);
   if (is_fairseq_name(name)) return read_fairseq(files, require(files, name), loading);
   if (!is_json(name, bytes.text())) {
@@ -103,6 +105,11 @@ void mark_special_tokens(const Roles& roles, const Loading& loading) {
 
 }  // namespace
 
+void Loading::set_model(ModelRecipe recipe, const Vocabulary& vocabulary) const {
+  if (observer) observer(recipe, vocabulary);
+  build_model(std::move(recipe), vocabulary, definition);
+}
+
 Roles Loading::find_roles(PerRole<std::string> defaults) const {
   Vocabulary& vocabulary = definition.vocabulary;
   for (const std::string& token : options.special_tokens) {
@@ -119,10 +126,13 @@ Roles Loading::find_roles(PerRole<std::string> defaults) const {
 }
 
 Roles load_definition(const TokenizerFiles& files, const TokenizerOptions& options,
-                      TokenizerDefinition& definition) {
-  const Configuration configuration(files);
-  const Loading loading{options, configuration, definition};
+                      TokenizerDefinition& definition, const ModelObserver& observer) {
   const std::string name = main_file_name(files);
+  // A compiled tokenizer is complete, whatever lies beside it.
+  const auto main = files.contents.find(name);
+  const TokenizerFiles none;
+  const Configuration configuration(main != files.contents.end() && is_compiled(name, main->second) ? none : files);
+  const Loading loading{options, configuration, definition, observer};
   Roles roles;
   try {
     roles = read_any_form(files, name, loading);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "base/concat.hpp"
 #include "tokenizer/padded.hpp"
@@ -62,11 +63,13 @@ class MergeReader {
 
   void finish_batch() {
     std::array<TokenId, 2 * batch_size> ids;
+    std::array<TokenId, batch_size> results;
     vocabulary_.find_all({parts_.data(), 2 * count_}, ids.data());
+    find_results(results.data());
     for (std::size_t index = 0; index < count_; ++index) {
       const std::string_view left = parts_[2 * index];
       const std::string_view right = parts_[(2 * index) + 1];
-      const Merge merge{ids[2 * index], ids[(2 * index) + 1], result_of(left, right)};
+      const Merge merge{ids[2 * index], ids[(2 * index) + 1], results[index]};
       if (merge.left == no_token || left.empty()) refuse(index, left);
       if (merge.right == no_token || right.empty()) refuse(index, right);
       if (merge.result == no_token) refuse(index, concat(left, right));
@@ -78,18 +81,29 @@ class MergeReader {
     count_ = 0;
   }
 
-  /// Trainers number tokens as they merge them, and converters list a token's merges together. That usually
-  /// saves a look-up.
-  TokenId result_of(std::string_view left, std::string_view right) const {
-    const TokenId last = merges_.empty() ? 0 : merges_.back().result;
-    for (const TokenId id : {last + 1, last}) {
-      if (!vocabulary_.has(id) || vocabulary_[id].size() != left.size() + right.size()) continue;
-      const char* const guess = std::to_address(vocabulary_[id].begin());
-      if (equal_padded(guess, std::to_address(left.begin()), left.size()) &&
-          equal_padded(guess + left.size(), std::to_address(right.begin()), right.size()))
-        return id;
+  /// Trainers number tokens as they merge them, and converters list a token's merges together. So the results
+  /// are guessed, and looked up only from the first wrong guess on.
+  void find_results(TokenId* results) {
+    const auto makes = [this](std::size_t index, TokenId id) {
+      return vocabulary_.has(id) && vocabulary_.joins(id, parts_[2 * index], parts_[(2 * index) + 1]);
+    };
+    std::size_t guessed = 0;
+    for (TokenId last = merges_.empty() ? 0 : merges_.back().result; guessed < count_; ++guessed) {
+      if (!makes(guessed, ++last) && !makes(guessed, --last)) break;
+      results[guessed] = last;
     }
-    return vocabulary_.find(concat(left, right)).value_or(no_token);
+    const std::span rest(parts_.data() + (2 * guessed), 2 * (count_ - guessed));
+    std::size_t byte_count = 1;
+    for (const std::string_view part : rest) byte_count += part.size();
+    char* end = joined_.room(byte_count);
+    std::array<std::string_view, batch_size> tokens;
+    for (std::size_t index = 0; index < rest.size() / 2; ++index) {
+      const char* const begin = end;
+      for (const std::string_view part : rest.subspan(2 * index, 2))
+        copy_padded<32>(std::exchange(end, end + part.size()), std::to_address(part.begin()), part.size());
+      tokens[index] = {begin, end};
+    }
+    vocabulary_.find_all({tokens.data(), rest.size() / 2}, results + guessed);
   }
 
   [[noreturn]] void refuse(std::size_t index, std::string_view token) const {
@@ -103,6 +117,7 @@ class MergeReader {
   std::array<std::string_view, 2 * batch_size> parts_;
   std::array<std::uint64_t, batch_size> lines_{};
   std::size_t count_ = 0;
+  Bytes joined_;
   Buffer<Merge> merges_;
 };
 

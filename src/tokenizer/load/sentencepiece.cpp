@@ -13,9 +13,6 @@
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
 
-#include "tokenizer/stages/character_bpe.hpp"
-#include "tokenizer/stages/unigram.hpp"
-
 namespace tokenloom {
 namespace {
 
@@ -162,7 +159,7 @@ void append_pieces(const SourceFile& file, std::span<const Piece> pieces, Vocabu
 
 /// Adds the pieces to `vocabulary`, and returns the user-defined ones.
 std::vector<AddedToken> add_pieces(const SourceFile& file, const ModelFile& model, Vocabulary& vocabulary,
-                                   UnknownRules& unknown) {
+                                   TokenId& unknown) {
   std::vector<AddedToken> user_defined;
   vocabulary.reserve(model.pieces.size());
   append_pieces(file, model.pieces, vocabulary);
@@ -170,54 +167,52 @@ std::vector<AddedToken> add_pieces(const SourceFile& file, const ModelFile& mode
     const Piece& piece = model.pieces[id];
     if (piece.type == PieceType::user_defined) user_defined.push_back({std::string(piece.text()), id});
     if (piece.type == PieceType::unused && model.model_type == 2) file.refuse("BPE with unused pieces");
-    if (piece.type == PieceType::unknown && std::exchange(unknown.id, id) != no_token)
+    if (piece.type == PieceType::unknown && std::exchange(unknown, id) != no_token)
       file.fail("there are two unknown pieces");
   }
-  if (unknown.id == no_token) file.fail("there is no unknown piece");
-  if (model.byte_fallback) unknown.byte_ids = find_fallback_tokens(vocabulary);
-  for (const TokenId id : unknown.byte_ids) {
+  if (unknown == no_token) file.fail("there is no unknown piece");
+  for (const TokenId id : model.byte_fallback ? find_fallback_tokens(vocabulary) : std::vector<TokenId>()) {
     if (id == no_token || model.pieces[id].type != PieceType::byte)
       file.fail("byte fallback lacks some byte pieces");
   }
   return user_defined;
 }
 
-std::unique_ptr<Unigram> make_unigram(const ModelFile& model, const Vocabulary& vocabulary,
-                                      UnknownRules unknown) {
-  auto lowest = static_cast<float>(Unigram::max_score);
+/// Those that the model cuts words into. In BPE the user-defined ones never merge.
+Buffer<ScoredPiece> scored_pieces(const ModelFile& model) {
   float highest = std::numeric_limits<float>::min();  // As there: above zero.
   for (const Piece& piece : model.pieces) {
-    if (piece.type != PieceType::normal) continue;
-    lowest = std::min(lowest, piece.score);
-    highest = std::max(highest, piece.score);
+    if (piece.type == PieceType::normal) highest = std::max(highest, piece.score);
   }
-  Buffer<Unigram::Piece> pieces;
+  Buffer<ScoredPiece> pieces;
   pieces.reserve(model.pieces.size());
   for (TokenId id = 0; id < model.pieces.size(); ++id) {
     const Piece& piece = model.pieces[id];
     if (piece.type == PieceType::normal) pieces.push_back({id, false, piece.score});
-    if (piece.type == PieceType::user_defined)
+    if (piece.type == PieceType::user_defined && model.model_type == 1)
       pieces.push_back({id, true, (static_cast<float>(piece.text().size()) * highest) - 0.1});
   }
-  return std::make_unique<Unigram>(vocabulary, pieces,
-                                   Unigram::Rules{std::move(unknown), lowest - 10.0F, true});
+  return pieces;
 }
 
 }  // namespace
 
-void read_sentencepiece_model(const SourceFile& file, TokenizerDefinition& definition,
-                              const Vocabulary* dictionary) {
+void read_sentencepiece_model(const SourceFile& file, const Loading& loading, const Vocabulary* dictionary) {
+  using Kind = ModelRecipe::Kind;
+  TokenizerDefinition& definition = loading.definition;
   const ModelFile model = parse(file);
   check_settings(file, model);
   Vocabulary& vocabulary = dictionary != nullptr ? definition.inner_vocabulary : definition.vocabulary;
-  UnknownRules unknown;
-  const auto user_defined =
-      std::make_shared<AddedTokenMatcher>(add_pieces(file, model, vocabulary, unknown), false);
+  ModelRecipe recipe{.kind = model.model_type == 2 ? Kind::sentencepiece_bpe : Kind::sentencepiece_unigram,
+                     .has_byte_fallback = model.byte_fallback};
+  recipe.user_defined =
+      std::make_shared<AddedTokenMatcher>(add_pieces(file, model, vocabulary, recipe.unknown), false);
+  recipe.pieces = scored_pieces(model);
+  recipe.piece_count = vocabulary.size();
   const auto marks = vocabulary.find(space_mark);
   definition.stops_at_space_marks =
       tokens_stop_at_space_marks(vocabulary) && model.pieces[*marks].type == PieceType::normal;
   // A dictionary is asked for the text of unknown characters, and may have it.
-  unknown.first_spelled = vocabulary.size();
   for (TokenId id = fairseq_implied_count; dictionary != nullptr && id < dictionary->size(); ++id) {
     if (!dictionary->has(id) || vocabulary.find((*dictionary)[id]) || model.byte_fallback) continue;
     // A run of unknown characters cannot start with a character that is a piece.
@@ -226,39 +221,28 @@ void read_sentencepiece_model(const SourceFile& file, TokenizerDefinition& defin
         vocabulary.find(symbol.substr(0, symbol.empty() ? 0 : unicode::decode(&symbol.front()).size));
     if (first && *first < model.pieces.size() && model.pieces[*first].type == PieceType::normal) continue;
     vocabulary.add(symbol, checked_id(file, symbol, vocabulary.size()));
-    unknown.spellings = &vocabulary;
   }
 
-  definition.spelling = Spelling::characters;
   NormalizerStep& normalizing = definition.normalizer.steps.emplace_back();
   normalizing.kind = NormalizerStep::Kind::sentencepiece;
-  normalizing.sentencepiece = {std::make_shared<CharacterMap>(*model.character_map), user_defined,
+  normalizing.sentencepiece = {std::make_shared<CharacterMap>(*model.character_map), recipe.user_defined,
                                model.adds_prefix, model.collapses_spaces};
   definition.decoder.steps = {
       {.kind = DecoderStep::Kind::sentencepiece,
        .text = std::string(model.unknown_surface),
-       .pattern = {vocabulary[unknown.id], TextPattern::Dialect::literal},
+       .pattern = {vocabulary[recipe.unknown], TextPattern::Dialect::literal},
        .start = model.collapses_spaces ? UINT64_MAX : std::uint64_t{model.adds_prefix}}};
-  Buffer<CharacterBpe::Piece> merging;
-  merging.reserve(model.pieces.size());
-  for (TokenId id = 0; id < model.pieces.size(); ++id) {
+  for (TokenId id = 0; dictionary == nullptr && id < model.pieces.size(); ++id) {
     const Piece& piece = model.pieces[id];
-    if (piece.type == PieceType::normal && model.model_type == 2) merging.push_back({id, piece.score});
-    if (dictionary == nullptr && (piece.type == PieceType::control || piece.type == PieceType::unknown))
+    if (piece.type == PieceType::control || piece.type == PieceType::unknown)
       definition.added_tokens.push_back({std::string(piece.text()), id, true});
   }
-  if (model.model_type == 2) {
-    definition.model = std::make_unique<CharacterBpe>(vocabulary, merging, std::move(unknown), user_defined);
-    return;
-  }
-  auto unigram = make_unigram(model, vocabulary, std::move(unknown));
-  definition.unigram = unigram.get();
-  definition.model = std::move(unigram);
+  loading.set_model(std::move(recipe), vocabulary);
 }
 
 Roles read_sentencepiece(const SourceFile& file, bool chosen, const Loading& loading) {
   TokenizerDefinition& definition = loading.definition;
-  read_sentencepiece_model(file, definition, nullptr);
+  read_sentencepiece_model(file, loading, nullptr);
   // Other classes renumber the pieces or change the text first. Whoever names the file itself wants its own
   // ids.
   if (!chosen) loading.configuration.require_class(plain_classes);

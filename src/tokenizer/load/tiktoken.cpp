@@ -2,7 +2,6 @@
 // id.
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "base/concat.hpp"
@@ -11,7 +10,6 @@
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
 #include "tokenizer/load/tiktoken_model.hpp"
-
 #include "tokenizer/stages/byte_alphabet.hpp"
 
 namespace tokenloom {
@@ -138,7 +136,7 @@ Roles read_tiktoken(const SourceFile& file, const Loading& loading) {
 
   check_byte_tokens(file, vocabulary);
 
-  definition.model = make_tiktoken_model(vocabulary, raw.by_rank);
+  loading.set_model(find_tiktoken_merges(vocabulary, raw.by_rank), vocabulary);
   definition.decoder.steps = {{DecoderStep::Kind::byte_level}};
 
   for (const auto& [content, id] :

@@ -7,9 +7,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "tokenizer/stages/bpe.hpp"
-#include "tokenizer/stages/byte_level_extras.hpp"
 #include "tokenizer/stages/long_merger.hpp"
+#include "tokenizer/stages/short_merger.hpp"
 
 namespace tokenloom {
 namespace {
@@ -43,7 +42,7 @@ std::vector<Buffer<Candidate>> sort_by_size(std::span<const std::string_view> to
 
 }  // namespace
 
-std::unique_ptr<const Model> make_tiktoken_model(const Vocabulary& vocabulary,
+ModelRecipe find_tiktoken_merges(const Vocabulary& vocabulary,
                                                  std::span<const std::string_view> tokens) {
   Buffer<Merge> merges;
   const std::vector<Buffer<Candidate>> by_size = sort_by_size(tokens, merges);
@@ -80,9 +79,10 @@ std::unique_ptr<const Model> make_tiktoken_model(const Vocabulary& vocabulary,
   // A token that its own bytes never merge into is used only where it is a whole word.
   const auto unmade = std::ranges::remove(merges, no_token, &Merge::left);
   merges.set_end(unmade.begin());
-  auto model = std::make_unique<BytePairModel>(std::move(builder), merges);
-  if (unmade.empty()) return model;
-  return std::make_unique<ByteLevelExtras>(std::move(model), vocabulary, true);
+  return {.kind = ModelRecipe::Kind::byte_bpe,
+          .merges = std::move(merges),
+          .takes_whole_words = !unmade.empty(),
+          .table = std::move(builder)};
 }
 
 }  // namespace tokenloom

@@ -2,8 +2,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-
-#include <memory>
 #include <utility>
 
 #include "base/concat.hpp"
@@ -11,11 +9,6 @@
 #include "tokenizer/load/forms.hpp"
 #include "tokenizer/load/json_stages.hpp"
 #include "tokenizer/load/merges.hpp"
-#include "tokenizer/stages/bpe.hpp"
-#include "tokenizer/stages/byte_level_extras.hpp"
-#include "tokenizer/stages/character_bpe.hpp"
-#include "tokenizer/stages/unigram.hpp"
-#include "tokenizer/stages/wordpiece.hpp"
 
 namespace tokenloom {
 namespace {
@@ -69,8 +62,7 @@ class ModelReader {
   ModelReader(const SourceFile& file, JsonValue model, TokenizerDefinition& definition)
       : file_(file), model_(model), definition_(definition), vocabulary_(definition.vocabulary) {}
 
-  /// Returns the unknown token, if it names one.
-  std::string read(bool byte_level) {
+  ModelRecipe read(bool byte_level) {
     // Old files leave out the model's type.
     const std::string_view implied = model_["merges"]                     ? "BPE"
                                      : model_["vocab"].is_array()         ? "Unigram"
@@ -83,98 +75,86 @@ class ModelReader {
     return type == "WordPiece" ? read_wordpiece() : read_unigram();
   }
 
+  /// Empty unless the model names one.
+  std::string_view unknown_token() const { return unknown_; }
+
  private:
-  TokenId unknown_id(std::string_view token) const {
-    const auto id = vocabulary_.find(token);
-    if (!id) file_.fail(concat("the unknown token ", in_quotes(token), " is not in the vocabulary"));
+  using Kind = ModelRecipe::Kind;
+
+  TokenId unknown_id() const {
+    const auto id = vocabulary_.find(unknown_);
+    if (!id) file_.fail(concat("the unknown token ", in_quotes(unknown_), " is not in the vocabulary"));
     return *id;
   }
 
-  std::vector<TokenId> byte_ids() const {
-    return file_.flag(model_, "byte_fallback", false) ? find_fallback_tokens(vocabulary_)
-                                                      : std::vector<TokenId>();
-  }
+  bool has_byte_fallback() const { return file_.flag(model_, "byte_fallback", false); }
 
-  std::string read_bpe(bool byte_level) {
+  ModelRecipe read_bpe(bool byte_level) {
     if (model_["dropout"] && model_["dropout"].number() != 0.0) file_.refuse("BPE with dropout");
     for (const char* key : {"continuing_subword_prefix", "end_of_word_suffix"}) {
       if (!file_.text(model_, key, "").empty()) file_.refuse(concat("BPE with ", key));
     }
     read_vocabulary(file_, model_["vocab"], vocabulary_);
-    const Buffer<Merge> merges = read_merges(file_, model_["merges"], vocabulary_);
-    const std::string_view unknown = file_.text(model_, "unk_token", "");
-    const bool whole_words = file_.flag(model_, "ignore_merges", false);
+    ModelRecipe recipe{byte_level ? Kind::byte_bpe : Kind::character_bpe,
+                       read_merges(file_, model_["merges"], vocabulary_)};
+    unknown_ = file_.text(model_, "unk_token", "");
+    recipe.takes_whole_words = file_.flag(model_, "ignore_merges", false);
     if (byte_level) {
       // With nothing to stand in for them, bytes that have no token are dropped. SmolLM lacks some control
       // bytes.
-      const bool lacks_bytes = find_byte_without_token(vocabulary_).has_value();
-      if (lacks_bytes && (!unknown.empty() || !byte_ids().empty())) check_byte_tokens(file_, vocabulary_);
-      definition_.model = std::make_unique<BytePairModel>(vocabulary_, merges);
-      if (whole_words || lacks_bytes)
-        definition_.model =
-            std::make_unique<ByteLevelExtras>(std::move(definition_.model), vocabulary_, whole_words);
-    } else {
-      if (whole_words) file_.refuse("BPE with ignore_merges but without ByteLevel");
-      definition_.spelling = Spelling::characters;
-      definition_.stops_at_space_marks = tokens_stop_at_space_marks(vocabulary_);
-      definition_.model = std::make_unique<CharacterBpe>(
-          vocabulary_, merges, UnknownRules{unknown.empty() ? no_token : unknown_id(unknown), byte_ids()},
-          file_.flag(model_, "fuse_unk", false));
+      if (!unknown_.empty() || has_byte_fallback()) check_byte_tokens(file_, vocabulary_);
+      return recipe;
     }
-    return std::string(unknown);
+    if (recipe.takes_whole_words) file_.refuse("BPE with ignore_merges but without ByteLevel");
+    definition_.stops_at_space_marks = tokens_stop_at_space_marks(vocabulary_);
+    if (!unknown_.empty()) recipe.unknown = unknown_id();
+    recipe.has_byte_fallback = has_byte_fallback();
+    recipe.fuses_unknown = file_.flag(model_, "fuse_unk", false);
+    return recipe;
   }
 
-  std::string read_wordpiece() {
-    const PreTokenizer& steps = definition_.pre_tokenizer;
-    if (steps.size() != 1 || steps[0].kind != PreTokenizerStep::Kind::pattern ||
-        steps[0].pattern != SplitPattern::bert)
+  ModelRecipe read_wordpiece() {
+    if (!is_bert_split(definition_.pre_tokenizer))
       file_.refuse("WordPiece with a pre-tokenizer other than BertPreTokenizer");
     read_vocabulary(file_, model_["vocab"], vocabulary_);
-    const std::string_view unknown = file_.text(model_, "unk_token", "[UNK]");
+    unknown_ = file_.text(model_, "unk_token", "[UNK]");
     const auto max_characters = model_["max_input_chars_per_word"].count();
     if (!max_characters) file_.fail("\"max_input_chars_per_word\" must be a whole number");
-    definition_.spelling = Spelling::wordpiece;
     definition_.continuation_prefix = file_.text(model_, "continuing_subword_prefix", "##");
-    definition_.model = std::make_unique<WordPiece>(
-        vocabulary_, vocabulary_.size(),
-        WordPiece::Rules{unknown_id(unknown), definition_.continuation_prefix, *max_characters});
-    return std::string(unknown);
+    return {.kind = Kind::wordpiece,
+            .unknown = unknown_id(),
+            .piece_count = vocabulary_.size(),
+            .max_word_characters = *max_characters};
   }
 
   /// Without a split, Hugging Face sums over a whole text, so this model is never said to stop at space
   /// marks.
-  std::string read_unigram() {
-    Buffer<Unigram::Piece> pieces;
-    double lowest = Unigram::max_score;
+  ModelRecipe read_unigram() {
+    ModelRecipe recipe{Kind::unigram};
+    Buffer<ScoredPiece>& pieces = recipe.pieces;
     pieces.reserve(std::min<std::size_t>(model_["vocab"].size(), max_vocabulary_size));
     vocabulary_.reserve(pieces.capacity());
     model_["vocab"].each_element([&](JsonValue entry) {
       const auto text = entry.at(0).text();
       const auto score = as_hugging_face_reads(entry.at(1));
       if (!text || !score) file_.fail("each piece must be a pair of a string and a score");
-      const TokenId id = append_piece(file_, *text, *score, vocabulary_);
-      pieces.push_back({id, false, *score});
-      lowest = std::min(lowest, pieces.back().score);
+      pieces.push_back({append_piece(file_, *text, *score, vocabulary_), false, *score});
     });
     index_pieces(file_, vocabulary_);
     if (!model_["unk_id"]) file_.refuse("Unigram without an unk_id");
     const std::uint64_t unknown = model_["unk_id"].count().value_or(UINT64_MAX);
     if (unknown >= pieces.size()) file_.fail("\"unk_id\" is not the id of a piece");
-    const auto id = static_cast<TokenId>(unknown);
-    // A run of unknown characters spells no piece, but the unknown piece may be in the text as it stands.
-    UnknownRules rules{id, byte_ids(), true};
-    if (!rules.byte_ids.empty()) rules.spellings = &vocabulary_;
-    definition_.spelling = Spelling::characters;
-    auto unigram = std::make_unique<Unigram>(vocabulary_, pieces, Unigram::Rules{rules, lowest - 10, false});
-    definition_.unigram = unigram.get();
-    definition_.model = std::move(unigram);
-    return std::string(vocabulary_[id]);
+    recipe.unknown = static_cast<TokenId>(unknown);
+    recipe.has_byte_fallback = has_byte_fallback();
+    unknown_ = vocabulary_[recipe.unknown];
+    return recipe;
   }
 
   const SourceFile& file_;
   JsonValue model_;
   TokenizerDefinition& definition_;
   Vocabulary& vocabulary_;
+  std::string unknown_;
 };
 
 void read_added_tokens(const SourceFile& file, JsonValue list, TokenizerDefinition& definition) {
@@ -192,8 +172,10 @@ Roles read_tokenizer_json(const SourceFile& file, JsonValue root, const Loading&
   read_normalizer(file, root["normalizer"], definition);
   const bool byte_level = read_pre_tokenizer(file, root["pre_tokenizer"], definition);
   read_decoder(file, root["decoder"], definition);
+  ModelReader model(file, root["model"], definition);
+  loading.set_model(model.read(byte_level), definition.vocabulary);
   PerRole<std::string> roles;
-  roles[Role::unk] = ModelReader(file, root["model"], definition).read(byte_level);
+  roles[Role::unk] = model.unknown_token();
   read_added_tokens(file, root["added_tokens"], definition);
   read_post_processor(file, root["post_processor"], definition);
   if (definition.template_prefix.size() == 1 && definition.template_suffix.size() == 1) {

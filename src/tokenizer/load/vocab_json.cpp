@@ -1,11 +1,10 @@
-#include <memory>
+#include <utility>
 #include <vector>
 
 #include "base/concat.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
 #include "tokenizer/load/merges.hpp"
-#include "tokenizer/stages/bpe.hpp"
 
 namespace tokenloom {
 namespace {
@@ -16,11 +15,10 @@ constexpr std::string_view gpt2_like_classes[] = {"GPT2", "Roberta", "Bart",    
 /// A merges.txt that is cut short still parses, and would give plausible wrong ids. It shows in a token that
 /// no merge makes although it is two tokens joined; those that never had a merge, such as "<|endoftext|>",
 /// are not.
-void check_merges_are_complete(const SourceFile& file, std::span<const Merge> merges,
+void check_merges_are_complete(const SourceFile& file, std::vector<bool> explained,
                                const TokenizerDefinition& definition, const Roles& roles) {
   const Vocabulary& vocabulary = definition.vocabulary;
-  std::vector<bool> explained(vocabulary.size());
-  for (const Merge& merge : merges) explained[merge.result] = true;
+  explained.resize(vocabulary.size());
   for (const AddedToken& token : definition.added_tokens) explained[token.id] = true;
   for (const Role role : all_roles) {
     if (const auto id = roles[role].id) explained[*id] = true;
@@ -46,16 +44,18 @@ Roles read_vocab_json(const SourceFile& file, JsonValue root, const SourceFile& 
   loading.configuration.require_class(gpt2_like_classes);
   read_vocabulary(file, root, definition.vocabulary);
   check_byte_tokens(file, definition.vocabulary);
-  const Buffer<Merge> listed = read_merges(merges, definition.vocabulary);
+  ModelRecipe recipe{ModelRecipe::Kind::byte_bpe, read_merges(merges, definition.vocabulary)};
+  std::vector<bool> is_merged(definition.vocabulary.size());
+  for (const Merge& merge : recipe.merges) is_merged[merge.result] = true;
 
   if (loading.configuration.flag("add_prefix_space").value_or(false))
     definition.pre_tokenizer.push_back({PreTokenizerStep::Kind::prefix_space});
   definition.pre_tokenizer.push_back({PreTokenizerStep::Kind::pattern, SplitPattern::gpt2});
-  definition.model = std::make_unique<BytePairModel>(definition.vocabulary, listed);
+  loading.set_model(std::move(recipe), definition.vocabulary);
   definition.decoder.steps = {{DecoderStep::Kind::byte_level}};
   loading.configuration.read_added_tokens(definition);
   Roles roles = loading.find_roles();
-  check_merges_are_complete(merges, listed, definition, roles);
+  check_merges_are_complete(merges, std::move(is_merged), definition, roles);
   loading.use_usual_template(roles);
   return roles;
 }

@@ -1,10 +1,8 @@
-#include <memory>
 #include <utility>
 
 #include "base/concat.hpp"
 #include "tokenizer/load/entries.hpp"
 #include "tokenizer/load/forms.hpp"
-#include "tokenizer/stages/wordpiece.hpp"
 #include "unicode/properties.hpp"
 
 namespace tokenloom {
@@ -84,12 +82,11 @@ Roles finish_as_bert(const SourceFile& file, const Loading& loading, PerRole<std
                      "; the file may be truncated or no WordPiece vocabulary, or else name the token "
                      "with --unk-token"));
   }
-  const WordPiece::Rules rules{.unknown = *unknown.id};
   definition.pre_tokenizer = {{PreTokenizerStep::Kind::pattern, SplitPattern::bert}};
-  definition.spelling = Spelling::wordpiece;
-  definition.continuation_prefix = rules.continuation_prefix;
-  definition.model = std::make_unique<WordPiece>(definition.vocabulary, piece_count, rules);
-  definition.decoder.steps = {{DecoderStep::Kind::wordpiece, rules.continuation_prefix}};
+  definition.continuation_prefix = "##";
+  loading.set_model({.kind = ModelRecipe::Kind::wordpiece, .unknown = *unknown.id, .piece_count = piece_count},
+                    definition.vocabulary);
+  definition.decoder.steps = {{DecoderStep::Kind::wordpiece, definition.continuation_prefix}};
   loading.use_usual_template(roles);
   return roles;
 }

@@ -21,17 +21,13 @@ constexpr Symbol no_symbol = RankedMerges::no_symbol;
 /// Up to the end of the emoji.
 constexpr std::size_t usual_code_points = 0x20000;
 
-bool is_one_character(std::string_view text) {
-  return !text.empty() && size_by_lead(static_cast<std::uint8_t>(text[0])) == text.size();
-}
-
 /// For each piece, how many different scores are higher than its own.
-void rank_by_score(std::span<const CharacterBpe::Piece> pieces, Buffer<RankedMerges::Outcome>& outcomes) {
+void rank_by_score(std::span<const ScoredPiece> pieces, Buffer<RankedMerges::Outcome>& outcomes) {
   Buffer<std::uint64_t> order;
   order.reserve(pieces.size());
-  for (const CharacterBpe::Piece& piece : pieces) {
+  for (const ScoredPiece& piece : pieces) {
     // Floats are in the order of their bits, but for the sign. Adding zero turns -0 into 0.
-    const auto bits = std::bit_cast<std::uint32_t>(piece.score + 0.0F);
+    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(piece.score) + 0.0F);
     order.push_back(std::uint64_t{piece.score < 0 ? bits : 0x7FFFFFFF - bits} << 32 | order.size());
   }
   sort_stably(order);
@@ -63,13 +59,13 @@ CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Merge> 
   finish(vocabulary, pairs);
 }
 
-CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Piece> pieces, UnknownRules unknown,
+CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces, UnknownRules unknown,
                            std::shared_ptr<const AddedTokenMatcher> user_defined)
     : unknown_(std::move(unknown)), user_defined_(std::move(user_defined)), token_count_(vocabulary.size()) {
   // By id + 1, so that `no_token` comes first.
   Buffer<Symbol> symbols;
   symbols.assign(token_count_ + 1, no_symbol);
-  for (const Piece& piece : pieces) {
+  for (const ScoredPiece& piece : pieces) {
     symbols[piece.id + 1] = symbol_for(piece.id);
     if (is_one_character(vocabulary[piece.id])) set_symbol(vocabulary[piece.id], symbol_for(piece.id));
   }

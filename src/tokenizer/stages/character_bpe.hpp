@@ -19,13 +19,9 @@ class CharacterBpe final : public CharacterModel {
   CharacterBpe(const Vocabulary& vocabulary, std::span<const Merge> merges, UnknownRules unknown,
                bool fuses_unknown);
 
-  struct Piece {
-    TokenId id;
-    float score;
-  };
   /// As sentencepiece has it: any two symbols that spell a piece merge, the highest score first. User-defined
   /// pieces never merge, and characters that are still unknown at the end are dealt with then.
-  CharacterBpe(const Vocabulary& vocabulary, std::span<const Piece> pieces, UnknownRules unknown,
+  CharacterBpe(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces, UnknownRules unknown,
                std::shared_ptr<const AddedTokenMatcher> user_defined);
 
   void cut(std::string_view word, Bytes& scratch, const PieceSink& sink) const override;

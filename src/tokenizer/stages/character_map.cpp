@@ -1,8 +1,10 @@
 #include "tokenizer/stages/character_map.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
+#include "base/concat.hpp"
 #include "base/error.hpp"
 #include "tokenizer/hash.hpp"
 #include "unicode/graphemes.hpp"
@@ -85,6 +87,11 @@ CharacterMap::CharacterMap(std::string_view bytes) : hash_(hash_token_bytes(byte
     check_keys(edges);
     find_inert(edges);
   }
+}
+
+std::string CharacterMap::bytes() const {
+  const std::array trie_bytes = {static_cast<std::uint32_t>(bytes_of(cells_).size())};
+  return empty() ? "" : concat(bytes_of(trie_bytes), bytes_of(cells_), replacements_);
 }
 
 CharacterMap::Edges CharacterMap::list_edges() const {

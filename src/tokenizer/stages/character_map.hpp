@@ -25,6 +25,8 @@ class CharacterMap {
   /// No bytes make a map that changes nothing. Throws bad_tokenizer if they are damaged.
   explicit CharacterMap(std::string_view bytes);
 
+  /// What it was made from.
+  std::string bytes() const;
   bool empty() const { return cells_.empty(); }
   /// The longest or shortest key at the front of `text`.
   Match find(std::string_view text, bool longest) const;

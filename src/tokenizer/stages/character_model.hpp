@@ -22,6 +22,12 @@ struct PieceSink {
   Buffer<ByteSpan>* spans = nullptr;
 };
 
+struct ScoredPiece {
+  TokenId id;
+  bool user_defined;
+  double score;
+};
+
 /// The byte that a token such as "<0x0A>" stands for, or -1.
 int fallback_byte(std::string_view token);
 

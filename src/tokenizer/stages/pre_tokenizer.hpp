@@ -43,6 +43,12 @@ struct PreTokenizerStep {
 };
 using PreTokenizer = std::vector<PreTokenizerStep>;
 
+/// Whether it is BertPreTokenizer and nothing else, as WordPiece needs.
+inline bool is_bert_split(std::span<const PreTokenizerStep> steps) {
+  return steps.size() == 1 && steps[0].kind == PreTokenizerStep::Kind::pattern &&
+         steps[0].pattern == SplitPattern::bert;
+}
+
 /// Runs a pre-tokenizer, and holds the words of the last text.
 class WordSplitter {
  public:

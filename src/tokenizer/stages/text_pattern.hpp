@@ -20,6 +20,7 @@ class TextPattern {
   TextPattern(std::string_view source, Dialect dialect);
 
   const std::string& source() const { return source_; }
+  Dialect dialect() const { return dialect_; }
   bool is_literal() const { return dialect_ == Dialect::literal; }
 
   /// Replaces `matches`, which may be empty ones. Throws `limit` if the expression backtracks without bound.

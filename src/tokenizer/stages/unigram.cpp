@@ -22,10 +22,10 @@ constexpr std::size_t max_batched_bytes = 72;
 constexpr std::size_t batch_bytes = 1024;
 
 /// A step's flag says that its score is no float.
-Buffer<PieceStep> steps_of(const Vocabulary& vocabulary, std::span<const Unigram::Piece> pieces) {
+Buffer<PieceStep> steps_of(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces) {
   Buffer<PieceStep> steps;
   steps.reserve(pieces.size());
-  for (const Unigram::Piece& piece : pieces)
+  for (const ScoredPiece& piece : pieces)
     steps.push_back({piece.id, vocabulary[piece.id].size(), piece.user_defined});
   return steps;
 }
@@ -64,7 +64,7 @@ struct Unigram::Lattice {
   PieceTrie::Matches matches;
 };
 
-Unigram::Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Rules rules)
+Unigram::Unigram(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces, Rules rules)
     : rules_(std::move(rules)),
       unknown_character_(vocabulary.size()),
       trie_(vocabulary, steps_of(vocabulary, pieces), unknown_character_),
@@ -73,7 +73,7 @@ Unigram::Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Ru
   scores_.assign(unknown_character_ + 1, rules_.unknown_score);
   AsciiSet known;
   std::uint64_t hash = rules_.unknown.id * 2ULL + rules_.single_precision;
-  for (const Piece& piece : pieces) {
+  for (const ScoredPiece& piece : pieces) {
     const std::string_view text = vocabulary[piece.id];
     scores_[piece.id] = piece.score;
     if (text.size() == 1 && piece.id != rules_.unknown.id) known.add(text[0] & 0x7F);
@@ -88,12 +88,12 @@ Unigram::Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Ru
   if (rules_.single_precision) make_steps(pieces);
 }
 
-void Unigram::make_steps(std::span<const Piece> pieces) {
+void Unigram::make_steps(std::span<const ScoredPiece> pieces) {
   constexpr float no_limit = std::numeric_limits<float>::infinity();
   const auto unknown_score = static_cast<float>(rules_.unknown_score);
   steps_.reserve(unknown_character_ + extra_codes);
   steps_.assign(unknown_character_, {0, no_limit});
-  for (const Piece& piece : pieces) steps_[piece.id].score = static_cast<float>(piece.score);
+  for (const ScoredPiece& piece : pieces) steps_[piece.id].score = static_cast<float>(piece.score);
   steps_[rules_.unknown.id].score = unknown_score;
   for (std::size_t byte = 0; byte < rules_.unknown.byte_ids.size(); ++byte) {
     if (!unicode::is_continuation(static_cast<char>(byte)))

@@ -18,11 +18,6 @@ namespace tokenloom {
 /// them.
 class Unigram final : public CharacterModel {
  public:
-  struct Piece {
-    TokenId id;
-    bool user_defined;
-    double score;
-  };
   struct Rules {
     UnknownRules unknown;
     double unknown_score;
@@ -37,7 +32,7 @@ class Unigram final : public CharacterModel {
   static constexpr std::uint32_t extra_codes = 32;
 
   /// Pieces are neither empty nor over `max_piece_bytes`, and their scores not beyond `max_score`.
-  Unigram(const Vocabulary& vocabulary, std::span<const Piece> pieces, Rules rules);
+  Unigram(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces, Rules rules);
   static_assert(max_piece_bytes <= PieceStep::max_bytes);
   static constexpr double max_score = 1e15;
 
@@ -71,7 +66,7 @@ class Unigram final : public CharacterModel {
   /// How large a total may grow, if it is rounded by `epsilon`, before a word's reversed path could change.
   double safe_magnitude(const Lattice& lattice, std::size_t start, std::size_t size, double epsilon) const;
   void finish_word(Lattice& lattice, std::size_t start, Word& word, Buffer<TokenId>& ids) const;
-  void make_steps(std::span<const Piece> pieces);
+  void make_steps(std::span<const ScoredPiece> pieces);
 
   Rules rules_;
   TokenId unknown_character_;  ///< One more than the last id.

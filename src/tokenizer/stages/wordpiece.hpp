@@ -15,9 +15,9 @@ namespace tokenloom {
 class WordPiece final : public Model {
  public:
   struct Rules {
-    TokenId unknown = 0;  ///< Stands for a whole word that is too long or cannot be cut.
-    std::string continuation_prefix = "##";
-    std::uint64_t max_word_characters = 100;
+    TokenId unknown;  ///< Stands for a whole word that is too long or cannot be cut.
+    std::string continuation_prefix;
+    std::uint64_t max_word_characters;
   };
 
   /// `vocabulary` must outlive the model. Only its ids below `piece_count` are pieces of words.

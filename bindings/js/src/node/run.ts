@@ -1,7 +1,7 @@
 import os from "node:os";
 
 import { jobArguments } from "../arguments.js";
-import { checked, compiledFull, core, init } from "../core.js";
+import { checked, compiledFull, core, init, withJobs } from "../core.js";
 import type { DownloadOptions } from "../download.js";
 import { errorFrom, TokenloomError } from "../errors.js";
 import type { JobName, JobOptions } from "../generated/options.js";
@@ -55,7 +55,7 @@ export async function run<Job extends JobName>(job: Job, options: RunOptions<Job
     tokenizer instanceof Tokenizer
       ? argumentsWith(tokenizer, job, rest)
       : jobArguments(job, { ...rest, tokenizer: tokenizer ? "given" : undefined });
-  checked(core.checkOptions(job, all));
+  checked(withJobs(core).checkOptions(job, all));
   signal?.throwIfAborted();
   const files =
     tokenizer instanceof Tokenizer

@@ -1,0 +1,110 @@
+// A compiled tokenizer holds what the model is built from, and no table, so the engine may change freely.
+// Numbers are varints. Between the magic and version and an XXH3 of all before it stand:
+//   1. whether the model has a vocabulary of its own, its kind, and the count of its tokens;
+//   2. those of them that no merge spells;
+//   3. its merges or its scores, and its settings;
+//   4. the tokens that it does not know;
+//   5. the other stages.
+
+#include "tokenizer/compiled/write.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/compact_build.hpp"
+#include "tokenizer/compiled/archive.hpp"
+#include "tokenizer/compiled/layout.hpp"
+#include "tokenizer/load/load.hpp"
+
+namespace tokenloom {
+namespace {
+
+using compiled::Writer;
+
+/// Their text, and then for each its size and whether it skips ids, and if so how many.
+void write_tokens(Writer& writer, const Vocabulary& vocabulary, std::vector<bool> left_out) {
+  left_out.resize(vocabulary.size());
+  std::vector<TokenId> ids;
+  std::string text;
+  for (TokenId id = 0; id < vocabulary.size(); ++id) {
+    if (!vocabulary.has(id) || left_out[id]) continue;
+    ids.push_back(id);
+    text += vocabulary[id];
+  }
+  writer.bytes(text);
+  writer.put_number(ids.size());
+  TokenId next = 0;
+  for (const TokenId id : ids) {
+    writer.put_number((vocabulary[id].size() * 2ULL) + (id != next));
+    if (id != next) writer.put_number(id - next);
+    next = id + 1;
+  }
+}
+
+/// The tokens that a merge makes before any needs them.
+std::vector<bool> find_joined(const Vocabulary& vocabulary, std::span<const Merge> merges) {
+  std::vector<bool> joined(vocabulary.size());
+  std::vector<bool> seen(vocabulary.size());
+  for (const auto& [left, right, result] : merges) {
+    seen[left] = seen[right] = true;
+    if (!seen[result]) joined[result] = vocabulary[result].size() <= compiled::max_joined_bytes;
+    seen[result] = true;
+  }
+  return joined;
+}
+
+/// A result is given as the step from the last one, which is usually 1 and so compresses well.
+void write_merges(Writer& writer, const Vocabulary& vocabulary, std::span<const Merge> merges) {
+  const unsigned width = compiled::merge_id_bytes(vocabulary.size());
+  writer.put_number(width);
+  writer.put_number(merges.size());
+  TokenId last = 0;
+  for (const auto& [left, right, result] : merges) {
+    for (const TokenId id : {left, right, result - std::exchange(last, result)})
+      writer.put_bytes(bytes_of(std::span(&id, 1)).substr(0, width));
+  }
+}
+
+/// All scores, and then for each piece the ids that it skips and whether it is user-defined.
+void write_pieces(Writer& writer, std::span<const ScoredPiece> pieces) {
+  writer.put_number(pieces.size());
+  for (const ScoredPiece& piece : pieces) writer.put_bytes(bytes_of(std::span(&piece.score, 1)));
+  TokenId next = 0;
+  for (const ScoredPiece& piece : pieces)
+    writer.put_number(((piece.id - std::exchange(next, piece.id + 1)) * 2ULL) + piece.user_defined);
+}
+
+void write_model(Writer& writer, const ModelRecipe& recipe, const Vocabulary& vocabulary,
+                 TokenizerDefinition& definition) {
+  writer.flag(&vocabulary != &definition.vocabulary);
+  writer.number(recipe.kind, recipe.kind);
+  writer.put_number(vocabulary.token_count());
+  write_tokens(writer, vocabulary, find_joined(vocabulary, recipe.merges));
+  if (recipe.has_merges()) write_merges(writer, vocabulary, recipe.merges);
+  if (recipe.has_pieces()) write_pieces(writer, recipe.pieces);
+  compiled::describe_model(writer, recipe, definition, vocabulary);
+  if (!recipe.is_sentencepiece()) return;
+  std::vector<AddedToken> user_defined = recipe.user_defined->tokens();
+  std::ranges::sort(user_defined, {}, &AddedToken::id);
+  compiled::describe(writer, user_defined, vocabulary);
+}
+
+}  // namespace
+
+std::string compile_tokenizer(const TokenizerFiles& files, const TokenizerOptions& options) {
+  require_full_build("compiling a tokenizer");
+  Writer writer;
+  TokenizerDefinition definition;
+  std::vector<bool> written;
+  Roles roles =
+      load_definition(files, options, definition, [&](const ModelRecipe& recipe, const Vocabulary& tokens) {
+        write_model(writer, recipe, tokens, definition);
+        for (TokenId id = 0; &tokens == &definition.vocabulary && id < tokens.size(); ++id)
+          written.push_back(tokens.has(id));
+      });
+  write_tokens(writer, definition.vocabulary, std::move(written));
+  compiled::describe_stages(writer, definition, roles);
+  return writer.finish();
+}
+
+}  // namespace tokenloom
