@@ -12,6 +12,7 @@ set_source_files_properties(core/tokenizer.cpp PROPERTIES COMPILE_OPTIONS -Os)
 target_link_options(tokenloom_bindings INTERFACE
   -Oz --no-entry -lexports.js -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=emmalloc
+  "--pre-js=${CMAKE_CURRENT_SOURCE_DIR}/before-glue.js"
   -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAPU32
   # Functions that stay apart compress better, and V8 optimises a hot one sooner. So as in the native build,
   # nothing is inlined across files.

@@ -101,10 +101,6 @@ Tokenizer::Tokenizer(const TokenizerFiles& files, const TokenizerOptions& option
     if (std::string sought = definition_->sought_text(token); sought != token.content)
       respelled_[token.id] = std::move(sought);
   }
-  ordinary_ids_.reserve(size());
-  for (TokenId id = 0; id < size(); ++id) {
-    if (definition_->vocabulary.has(id) && !special_[id]) ordinary_ids_.push_back(id);
-  }
 }
 
 Tokenizer::~Tokenizer() = default;
@@ -121,7 +117,16 @@ std::optional<std::string_view> Tokenizer::token_of(TokenId id) const {
 
 bool Tokenizer::is_special(TokenId id) const { return id < special_.size() && special_[id]; }
 
-std::span<const TokenId> Tokenizer::ordinary_ids() const { return ordinary_ids_; }
+std::span<const TokenId> Tokenizer::ordinary_ids() const {
+  return ordinary_ids_.get([this] {
+    Buffer<TokenId> ids;
+    ids.reserve(size());
+    for (TokenId id = 0; id < size(); ++id) {
+      if (definition_->vocabulary.has(id) && !special_[id]) ids.push_back(id);
+    }
+    return ids;
+  });
+}
 
 std::optional<TokenId> Tokenizer::find_role(Role role) const { return roles_[role].id; }
 

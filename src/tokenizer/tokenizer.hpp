@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/buffer.hpp"
+#include "base/lazy.hpp"
 #include "base/options.hpp"
 #include "tokenizer/files.hpp"
 #include "tokenizer/roles.hpp"
@@ -88,13 +89,12 @@ class Tokenizer {
   bool allow_special_;
   Roles roles_;
   std::vector<bool> special_;
-  Buffer<TokenId> ordinary_ids_;
+  Lazy<Buffer<TokenId>> ordinary_ids_;
   std::map<TokenId, std::string> respelled_;  ///< The added tokens that the normalizer changes.
   std::string fingerprint_;
 
   mutable std::atomic<std::uint64_t> ids_decoded_ = 0;
-  mutable std::unique_ptr<const DecodeTable> own_table_;  ///< Written once, before `table_`.
-  mutable std::atomic<const DecodeTable*> table_ = nullptr;
+  Lazy<DecodeTable> table_;
 };
 
 }  // namespace tokenloom

@@ -25,19 +25,19 @@ void Tokenizer::decode_by_steps(std::span<const TokenId> ids, bool skip_special,
 }
 
 const DecodeTable* Tokenizer::decode_table(std::size_t id_count) const {
-  if (const DecodeTable* table = table_.load(std::memory_order_acquire)) return table;
+  if (const DecodeTable* table = table_.find()) return table;
   if (!definition_->decoder.is_piecewise()) return nullptr;
   // Only the call that passes the mark makes it. Other threads go on without it meanwhile.
   const std::uint64_t mark = size() / 4;
   const std::uint64_t before = ids_decoded_.fetch_add(id_count, std::memory_order_relaxed);
   if (before > mark || before + id_count <= mark) return nullptr;
-  auto table = std::make_unique<DecodeTable>(definition_->decoder, size());
-  for (TokenId id = 0; id < size(); ++id) {
-    if (definition_->vocabulary.has(id)) table->set(id, decoded_spelling(id), is_skipped(id));
-  }
-  own_table_ = std::move(table);
-  table_.store(own_table_.get(), std::memory_order_release);
-  return own_table_.get();
+  return &table_.get([this] {
+    DecodeTable table(definition_->decoder, size());
+    for (TokenId id = 0; id < size(); ++id) {
+      if (definition_->vocabulary.has(id)) table.set(id, decoded_spelling(id), is_skipped(id));
+    }
+    return table;
+  });
 }
 
 void Tokenizer::decode_unrepaired(std::span<const TokenId> ids, bool skip_special, std::string& text) const {

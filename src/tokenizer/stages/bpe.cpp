@@ -32,8 +32,12 @@ BytePairModel::BytePairModel(const Vocabulary& vocabulary, std::span<const Merge
 
 BytePairModel::BytePairModel(MergeTable::Builder&& builder, std::span<const Merge> merges)
     : table_(std::move(builder.table())),
-      characters_(table_, builder.listed()),
+      listed_(std::move(builder.listed())),
       hash_(hash_token_bytes(bytes_of(merges)) ^ hash_token_bytes(bytes_of(table_.byte_ids()))) {}
+
+inline const WholeCharacters& BytePairModel::characters() const {
+  return characters_.get([this] { return WholeCharacters(table_, listed_); });
+}
 
 /// Whether `at`, which is in a word or at its `end`, is a place to cut it. There is no branch.
 inline bool BytePairModel::falls_apart(const char* at, const char* end) const {
@@ -58,12 +62,13 @@ std::size_t BytePairModel::take_bytes(std::string_view word, std::size_t least_s
 std::size_t BytePairModel::take_characters(std::string_view word, ShortMerge& part) const {
   const char* const end = word.data() + word.size();
   const char* at = word.data();
+  const WholeCharacters& whole = characters();
   std::size_t size = 0;
   std::size_t taken_bytes = 0;
   std::size_t taken_size = 0;
   for (char previous = 1; at != end; previous = at[-1]) {
     size =
-        static_cast<std::size_t>(characters_.take(at, previous, &part.symbols[size]) - part.symbols.data());
+        static_cast<std::size_t>(whole.take(at, previous, &part.symbols[size]) - part.symbols.data());
     if (size > ShortMerge::narrow_size && taken_size > 0) break;
     if (size > ShortMerge::max_size)
       return take_bytes(word, static_cast<std::size_t>(at - word.data()), part);
@@ -93,7 +98,7 @@ void BytePairModel::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId
     const char* const middle = &word.text[word.text.size() / 2];
     const bool looks_wide =
         (word.text.back() & *middle & 0x80) != 0 && !word.is_broken &&
-        characters_.has(unicode::decode_before(std::to_address(word.text.end())).code_point);
+        characters().has(unicode::decode_before(std::to_address(word.text.end())).code_point);
     for (std::string_view rest = word.text; !rest.empty();) {
       rest.remove_prefix(looks_wide ? take_characters(rest, parts[count])
                                     : take_bytes(rest, 1, parts[count]));

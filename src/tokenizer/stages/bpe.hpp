@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/lazy.hpp"
 #include "tokenizer/stages/model.hpp"
 #include "tokenizer/stages/short_merger.hpp"
 #include "tokenizer/stages/whole_characters.hpp"
@@ -24,6 +25,7 @@ class BytePairModel final : public Model {
   std::uint64_t hash() const override { return hash_; }
 
  private:
+  const WholeCharacters& characters() const;
   bool falls_apart(const char* at, const char* end) const;
   /// These make `part` the longest narrow one that can be cut off the front of `word`, or else the shortest
   /// of any size. They return how many bytes it has.
@@ -31,7 +33,8 @@ class BytePairModel final : public Model {
   std::size_t take_characters(std::string_view word, ShortMerge& part) const;
 
   MergeTable table_;
-  WholeCharacters characters_;
+  Buffer<std::array<Symbol, 2>> listed_;  ///< Each merge's symbols.
+  Lazy<WholeCharacters> characters_;  ///< ASCII has no use for them.
   std::uint64_t hash_;
 };
 

@@ -148,7 +148,8 @@ inline Symbol CharacterBpe::symbol_of(char32_t code_point) const {
 void CharacterBpe::finish(const Vocabulary& vocabulary, std::span<const Pair> pairs) {
   merges_.outcomes.push_back({no_rank, 0});
   merges_.pairs = PairTable(pairs.size());
-  merges_.pairs.insert(pairs);
+  // Only a list of merges can repeat a pair.
+  merges_.pairs.insert(pairs, !user_defined_);
   hash_ ^=
       hash_token_bytes(bytes_of(pairs)) + hash_token_bytes(bytes_of(merges_.outcomes)) * golden_multiplier;
   hash_ ^= hash_token_bytes(bytes_of(unknown_.byte_ids)) + unknown_.id * 2ULL + fuses_unknown_;

@@ -68,7 +68,8 @@ void MergeTable::Builder::add(std::span<const RankedMerge> merges) {
       Symbol& junction = table_.byte_pairs_[byte_pair(left.last_byte, right.first_byte)];
       junction = std::min(junction, no_merge);
     }
-    table_.pairs_.insert({pairs.data(), count});
+    // The same pair would make the same token.
+    table_.pairs_.insert({pairs.data(), count}, !table_.first_makers_.empty());
   }
 }
 

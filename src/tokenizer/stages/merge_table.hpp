@@ -74,7 +74,7 @@ class MergeTable::Builder {
 
   MergeTable& table() { return table_; }
   /// Each merge's symbols, with `no_merge` for a token that nothing makes.
-  std::span<const std::array<Symbol, 2>> listed() const { return listed_; }
+  Buffer<std::array<Symbol, 2>>& listed() { return listed_; }
 
  private:
   /// A byte is -1 if its character spells none.

@@ -8,34 +8,38 @@ PairTable::PairTable(std::size_t pair_count) {
   const std::size_t bucket_count = std::bit_ceil(pair_count / 2 + 2);
   buckets_.reserve(bucket_count + 16);  // The last ones may overflow.
   buckets_.assign(bucket_count, {});
+  entry_counts_.reserve(buckets_.capacity());
+  entry_counts_.assign(bucket_count, 0);
   shift_ = 64 - std::countr_zero(bucket_count);
 }
 
-inline void PairTable::insert(const Pair& pair) {
+/// The pair is there.
+void PairTable::renumber(const Pair& pair) {
   const auto [key, first] = ask(pair.left, pair.right);
   for (auto index = static_cast<std::size_t>(first - buckets_.data());; ++index) {
-    if (index == buckets_.size()) buckets_.push_back({});
-    Bucket& bucket = buckets_[index];
-    // The first entry that is vacant or has the pair, found without a branch.
-    unsigned usable = 0;
-    for (std::size_t place = 0; place < bucket.size(); ++place) {
-      const std::uint64_t entry = bucket[place];
-      usable |= unsigned{std::min((entry & ~overflowed) ^ key, entry) < no_merge} << place;
-    }
-    if (usable != 0) [[likely]] {
-      std::uint64_t& entry = bucket[std::countr_zero(usable)];
+    for (std::uint64_t& entry : buckets_[index]) {
+      if (((entry & ~overflowed) ^ key) >= no_merge) continue;
       entry = (entry & overflowed) | key | pair.number;
       return;
     }
-    bucket.back() |= overflowed;
   }
 }
 
-void PairTable::insert(std::span<const Pair> pairs) {
-  constexpr std::size_t lookahead = 32;
-  for (std::size_t index = 0; index < pairs.size() + lookahead; ++index) {
-    if (index < pairs.size()) __builtin_prefetch(ask(pairs[index].left, pairs[index].right).bucket);
-    if (index >= lookahead) insert(pairs[index - lookahead]);
+void PairTable::insert(std::span<const Pair> pairs, bool may_repeat) {
+  for (const Pair& pair : pairs) {
+    if (may_repeat && find(pair.left, pair.right) != no_merge) [[unlikely]] {
+      renumber(pair);
+      continue;
+    }
+    const auto [key, first] = ask(pair.left, pair.right);
+    auto index = static_cast<std::size_t>(first - buckets_.data());
+    while (entry_counts_[index] == Bucket().size()) {
+      buckets_[index].back() |= overflowed;
+      if (++index < buckets_.size()) continue;
+      buckets_.push_back({});
+      entry_counts_.push_back(0);
+    }
+    buckets_[index][entry_counts_[index]++] = key | pair.number;
   }
 }
 

@@ -29,8 +29,8 @@ class PairTable {
     Symbol right;
     std::uint32_t number;
   };
-  /// A pair that is listed twice has its later number, as in Hugging Face.
-  void insert(std::span<const Pair> pairs);
+  /// If pairs `may_repeat`, one that is listed twice has its later number, as in Hugging Face.
+  void insert(std::span<const Pair> pairs, bool may_repeat);
 
   /// A look-up in two halves, so that its bucket can be prefetched.
   struct Query {
@@ -56,9 +56,10 @@ class PairTable {
   std::uint32_t find(Symbol left, Symbol right) const { return answer(ask(left, right)); }
 
  private:
-  void insert(const Pair& pair);
+  void renumber(const Pair& pair);
 
   Buffer<Bucket> buckets_;
+  Buffer<std::uint8_t> entry_counts_;  ///< Of each bucket, so that inserting need not wait for it.
   unsigned shift_;
 };
 
