@@ -1,13 +1,14 @@
 """Decides who runs in one match, on which text, and how often."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from inputs import NOTHING, Corpus, Input
-from install import install
+from install import CACHE, install
 from measure import Contender, RunError, Runner
 from models import MODELS, file_for
 from peers import PEERS, REFERENCES, Peer
@@ -71,6 +72,12 @@ class Lineup:
         ]
         return (os.environ["TOKENLOOM_BIN"], *job.split(), *files, f"--threads={threads}", "--quiet")
 
+    def _compiled(self) -> Path:
+        file = CACHE / "compiled" / f"{self.model}{self.vocabulary.suffix}.loom"
+        command = [os.environ["TOKENLOOM_BIN"], "compile", str(self.vocabulary), f"--output={file}"]
+        subprocess.run([*command, "--overwrite", "--quiet"], check=True)
+        return file
+
     def _contender(
         self, task: Task, kind: Kind, threads: int, difference: str = "", once: bool = False
     ) -> Contender:
@@ -86,7 +93,8 @@ class Lineup:
                 result = Result(f"tokenloom {job}", kind, count, self.corpus.json_lines.amount)
                 yield Contender(result, self._job(job, count), once=kind == "avx2")
             if self.row.task and not self.row.jobs:
-                task = Task(OURS, self.row.task, self.vocabulary, self._input(self.row.task))
+                vocabulary = self._compiled() if self.row.compiled else self.vocabulary
+                task = Task(OURS, self.row.task, vocabulary, self._input(self.row.task))
                 yield self._contender(task, kind, count, once=kind == "avx2")
 
     def _floor(self) -> Iterator[Contender]:

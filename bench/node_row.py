@@ -14,6 +14,7 @@ from typing import Any
 
 from corpora import sample
 from huggingface_hub import hf_hub_download
+from measure import warm_free_memory
 from table import markdown
 
 _ROOT = Path(__file__).resolve().parent.parent
@@ -35,6 +36,7 @@ _TASKS: dict[str, dict[str, Any]] = {
     "start": {"task": "start"},
 }
 _BULK = ("encode", "decode")
+_BROWSER_BYTES = 512 << 20
 
 Job = dict[str, Any]
 Run = Callable[[Job], Any]
@@ -179,6 +181,7 @@ def lines(label: str, corpus: Path, repeats: int, sample_megabytes: float, scrat
                     if task in library.tasks
                 ]
                 for line in group * repeats:
+                    warm_free_memory(_BROWSER_BYTES)
                     line.runs.append(run(line.job))
             found += group
     return found

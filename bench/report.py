@@ -77,6 +77,8 @@ def _by_corpus(title: str, verdicts: Iterable[Verdict], label: Callable[[Verdict
 
 
 def _outcome(verdict: Verdict) -> str:
+    if verdict.target is None:
+        return ""
     return "met" if verdict.met else "ahead" if verdict.ratio >= 1 else "BEHIND"
 
 
@@ -91,7 +93,7 @@ def _summary(verdicts: list[Verdict]) -> str:
             _figure(ours, match.unit),
             f"{_name(peer)}: {_figure(peer, match.unit)}",
             times(verdict.ratio),
-            f"{verdict.target:g}x",
+            f"{verdict.target:g}x" if verdict.target else "",
             _outcome(verdict),
             "".join(times(each.rate / peer.rate) for each in match.of("avx2", ours.threads)),
             f"{times(ours.rate / unequal.rate)} {unequal.program}"

@@ -29,6 +29,8 @@ class Row:
     sample_megabytes: float | None = None
     """For every program, where a whole corpus would add nothing."""
     call_bytes: int = 0
+    compiled: bool = False
+    """We load a .loom file, as the peers load forms of their own."""
 
 
 _OBJECTIVES = (
@@ -52,7 +54,8 @@ ROWS = {
     "decode": Row(_ONE_OF_EACH_FAMILY, "decode", 2, sample_megabytes=4),
     "call-50": Row(_ONE_OF_EACH_FAMILY, "calls", 2, unit="µs", sample_megabytes=1, call_bytes=50),
     "call-4k": Row(_ONE_OF_EACH_FAMILY, "calls", 2, unit="µs", sample_megabytes=2, call_bytes=4096),
-    "start": Row(_TOKENIZING, "start", 2, unit="ms", corpora="none"),
+    "start": Row(_TOKENIZING, "start", 2, unit="ms", corpora="none", compiled=True),
+    "start-source": Row(_TOKENIZING, "start", unit="ms", corpora="none"),
     "start-numpy": Row(_ONE_OF_EACH_FAMILY, "start_numpy", unit="ms", corpora="none"),
     "train": Row(("",), "train", 3, threaded=True),
     "store": Row(("gpt2", "bert"), "store", 2, ("encode",), (100, None), threaded=True),

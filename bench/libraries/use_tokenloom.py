@@ -14,7 +14,7 @@ class Adapter(Library):
 
     def load(self, file: Path) -> Any:
         # The peers match the special tokens of a tokenizer.json in text. The other forms list none for them.
-        return tokenloom.Tokenizer.load(file, allow_special=file.suffix == ".json")
+        return tokenloom.Tokenizer.load(file, allow_special=".json" in file.suffixes)
 
     def encode_each(self, texts: list[str]) -> list[Any]:
         return list(map(self.tokenizer.encode, texts))

@@ -5,9 +5,10 @@
 
 async function tokenloom(host, file, allowSpecial) {
   const module = host.compile?.("tokenloom-tokenizer.wasm");
-  const [{ init, Tokenizer }, bytes] = await Promise.all([host.find("tokenloom"), host.read(file)]);
+  const [found, bytes] = [host.find("tokenloom"), host.read(file)];
+  const { init, Tokenizer } = await found;
   await init({ module });
-  const tokenizer = await Tokenizer.load(bytes, { allowSpecial });
+  const tokenizer = await Tokenizer.load(await bytes, { allowSpecial });
   return { encode: (text) => tokenizer.encode(text), decode: (ids) => tokenizer.decode(ids) };
 }
 

@@ -1,11 +1,11 @@
 # The private modules under the TypeScript facade. build.js turns them into the package.
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(convert|tokenizer)\\.cpp$")
-add_library(tokenloom_bindings OBJECT core/convert.cpp core/tokenizer.cpp)
+list(FILTER sources EXCLUDE REGEX "/(guard|tokenizer)\\.cpp$")
+add_library(tokenloom_bindings OBJECT core/guard.cpp core/tokenizer.cpp)
 target_include_directories(tokenloom_bindings PUBLIC .)
-target_link_libraries(tokenloom_bindings PUBLIC tokenloom_store tokenloom_warnings embind)
+target_link_libraries(tokenloom_bindings PUBLIC tokenloom_store tokenloom_warnings)
 add_library(tokenloom_job_bindings OBJECT ${sources})
-target_link_libraries(tokenloom_job_bindings PUBLIC tokenloom_bindings tokenloom_job tokenloom_codecs)
+target_link_libraries(tokenloom_job_bindings PUBLIC tokenloom_bindings tokenloom_job tokenloom_codecs embind)
 set_source_files_properties(core/tokenizer.cpp PROPERTIES COMPILE_OPTIONS -Os)
 # The facade instantiates a module and lends it files, so the glue needs nothing from any environment. With
 # exports.js the imports and exports keep their names, so that the full module's glue serves all.

@@ -147,8 +147,8 @@ void run_compile(Words words) {
   PosixFileSystem files;
   write_compiled(files, options, bytes);
   if (options.quiet) return;
-  print_summary(
-      {{"Tokenizer", loaded.description()}, {"Output", concat(options.output, ", ", byte_size(bytes.size()))}});
+  print_summary({{"Tokenizer", loaded.description()},
+                 {"Output", concat(options.output, ", ", byte_size(bytes.size()))}});
 }
 
 int dispatch(const std::vector<std::string>& words) {

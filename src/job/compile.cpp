@@ -41,7 +41,8 @@ void write_compiled(FileSystem& files, const CompileOptions& options, std::strin
     if (earlier.kind == FileStatus::Kind::file && earlier.byte_count == bytes.size() &&
         read_whole_file(files, path, bytes.size()) == bytes)
       return;
-    throw Error(ErrorCode::output_exists, "a different file is there; pass --overwrite to replace it", {path});
+    throw Error(ErrorCode::output_exists, "a different file is there; pass --overwrite to replace it",
+                {path});
   }
   const std::string partial = hidden + ".partial";
   try {

@@ -8,7 +8,19 @@ import tempfile
 from pathlib import Path
 
 import sentencepiece
+from support.cli import succeed
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+
+FORMS = [
+    ["tokenizer.json"],
+    ["spiece.model"],
+    ["own.tiktoken"],
+    ["dict.txt", "spiece.model"],
+    ["dict.txt", "vocab.bpe"],
+    ["vocab.json", "merges.txt"],
+    ["vocab.txt", "tokenizer_config.json"],
+    ["bert.vocab"],
+]
 
 
 def sentencepiece_model(**options: object) -> bytes:
@@ -72,6 +84,19 @@ seeds = [
         b'{"token_to_idx": {"[UNK]": 0, "a": 1, "##b": 2}, "unknown_token": "[UNK]"}',
     ),
 ]
+
+
+def compiled(form: int, content: bytes) -> bytes:
+    """Without its checksum."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, part in zip(FORMS[form], content.split(b"\f\f"), strict=False):
+            Path(folder, name).write_bytes(part)
+        flags = ["--split-pattern=cl100k"] * (form == 2)
+        succeed("compile", Path(folder, FORMS[form][0]), *flags, "--output", Path(folder, "a.loom"))
+        return Path(folder, "a.loom").read_bytes()[:-8]
+
+
+seeds += [(len(FORMS), compiled(*seed)) for seed in seeds]
 Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
 for index, (form, content) in enumerate(seeds):
     Path(sys.argv[1], f"seed-{index}").write_bytes(bytes([form]) + content)

@@ -1,7 +1,10 @@
 """Ids equal those of the reference libraries on real corpora, on each SIMD target."""
 
+from pathlib import Path
+
 import pytest
 from support import code_points
+from support.cli import succeed
 from support.families import Case, awkward_texts, family
 from support.reference import ALL_MODELS, T5, reference, served_folder
 from support.same_ids import assert_same_ids
@@ -32,6 +35,13 @@ def test_every_code_point_alone_and_assigned_ones_in_every_context(model: str) -
 
 def test_every_document_with_another_vocabulary(texts: list[str], vocabulary: Case) -> None:
     assert_same_ids(texts, vocabulary.reference, *vocabulary.arguments, javascript=True)
+
+
+def test_every_document_with_a_compiled_vocabulary(
+    tmp_path: Path, texts: list[str], vocabulary: Case
+) -> None:
+    succeed("compile", *vocabulary.arguments, "--output", tmp_path / "a.loom")
+    assert_same_ids(texts, vocabulary.reference, tmp_path / "a.loom", javascript=True)
 
 
 def test_tricky_texts_with_another_vocabulary(tricky_texts: list[str], vocabulary: Case) -> None:

@@ -19,11 +19,16 @@ import {
 
 const inDist = (name) => fs.readFileSync(path.join(root, "dist", name));
 
-test("the module is under 300 KB gzipped", (t) => {
-  const { length } = gzipSync(inDist("tokenloom.wasm"), { level: 9 });
-  t.diagnostic(`${length} bytes`);
-  assert.ok(length < 300_000, `${length} bytes`);
-});
+for (const [name, most] of [
+  ["tokenloom.wasm", 300_000],
+  ["tokenloom-tokenizer.wasm", 180_000],
+]) {
+  test(`${name} is under ${most} bytes gzipped`, (t) => {
+    const { length } = gzipSync(inDist(name), { level: 9 });
+    t.diagnostic(`${length} bytes`);
+    assert.ok(length < most, `${length} bytes`);
+  });
+}
 
 test("the option tables and their types are those of the native CLI", async () => {
   const types = String(inDist("types/generated/options.d.ts"));
@@ -82,6 +87,38 @@ test("the edge entry loads a rare pattern with the full module, and says so with
     await init({ fullModule: () => compile("tokenloom/tokenloom-full.wasm") });
     console.log((await load()).encode("Hello").join());`;
   assert.equal(await script(source), "unsupported true\n12621,5439\n");
+});
+
+test("the tokenizer module tokenizes, and names the module that jobs need", async () => {
+  const source = `import fs from "node:fs";
+    import { init, mlm, runInMemory, Tokenizer, train } from "tokenloom/edge";
+    const file = new URL(import.meta.resolve("tokenloom/tokenloom-tokenizer.wasm"));
+    await init({ module: WebAssembly.compile(fs.readFileSync(file)) });
+    const tokenizer = await Tokenizer.load({ "vocab.txt": fs.readFileSync(${JSON.stringify(`${BERT}/vocab.txt`)}) });
+    console.log(tokenizer.decode(tokenizer.encode("Hello")), tokenizer.align("a b").starts.join());
+    const show = (error) => console.log(error.code, error.reason.includes("tokenloom/tokenloom.wasm"));
+    await Tokenizer.load(new Uint8Array(0)).catch(show);
+    await (async () => mlm(["a"], { tokenizer }))().catch(show);
+    await train(["a"]).catch(show);
+    await runInMemory("encode", { inputs: [new File(["a"], "a.txt")], tokenizer }).catch(show);`;
+  assert.equal(await script(source), `hello 0,2\nbad_tokenizer false\n${"unsupported true\n".repeat(3)}`);
+});
+
+test("the garbage collector frees tokenizers and streams, but none that is still in use", async () => {
+  const source = `import { memoryBytes, Tokenizer } from "tokenloom";
+    const load = () => Tokenizer.load(${JSON.stringify(BERT)});
+    const { push } = (await load()).decodeStream();
+    const sizes = [];
+    for (let round = 0; round < 40; round++) {
+      (await load()).decodeStream().push(7592);
+      if (round % 8 === 0) (await load()).dispose();
+      gc();
+      await new Promise((resolve) => setTimeout(resolve));
+      sizes.push(memoryBytes());
+    }
+    console.log(sizes[39] / sizes[9], push([7592, 2088]));`;
+  const flags = ["--expose-gc", "--input-type=module", "-e", source];
+  assert.equal(await outputOf(process.execPath, flags, { cwd: root }), "1 hello world\n");
 });
 
 test("running out of memory is a clear Error, after which all works again", async () => {

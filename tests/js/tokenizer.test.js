@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 
 import { memoryBytes, Tokenizer, TokenloomError } from "tokenloom";
 
-import { BERT, cli, GPT2, MULTILINGUAL, rarePatternTokenizer, write } from "../support/js/files.js";
+import { BERT, cli, GPT2, MULTILINGUAL, rarePatternTokenizer, scratch, write } from "../support/js/files.js";
 import { textRecords, texts } from "../support/js/text.js";
 
 const gpt2 = await Tokenizer.load(GPT2);
@@ -39,6 +40,20 @@ for (const source of [GPT2, MULTILINGUAL, rarePatternTokenizer()]) {
       );
     });
   }
+}
+
+for (const source of [GPT2, BERT, rarePatternTokenizer()]) {
+  test(`compiles as the CLI does: ${source.split("/").at(-1)}`, async () => {
+    const output = `${scratch()}/a.loom`;
+    await cli("compile", { inputs: [source, `--output=${output}`, "--special-token=<a>"] });
+    const original = await Tokenizer.load(source, { specialToken: ["<a>"] });
+    const bytes = await original.compile();
+    assert.deepEqual(bytes, new Uint8Array(fs.readFileSync(output)));
+    for (const copy of [await Tokenizer.load(bytes), await Tokenizer.load(output)]) {
+      assert.deepEqual({ ...copy }, { ...original });
+      assert.deepEqual(copy.encodeBatch(texts(50)), original.encodeBatch(texts(50)));
+    }
+  });
 }
 
 test("text comes back whole, at every short length and with a BOM or NUL first", () => {

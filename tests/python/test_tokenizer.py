@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tokenloom
-from support.cli import simd_targets
+from support.cli import simd_targets, succeed
 from support.corpora import as_jsonl, mixed_scripts, write
 from support.hub_files import hub_folder
 from support.reference import GPT2, MULTILINGUAL, ROBERTA, UNCASED, reference, reference_from, reference_ids
@@ -203,6 +203,14 @@ def test_pickles_and_saved_files_need_no_source(tmp_path: Path) -> None:
     source.unlink()
     assert pickle.loads(pickle.dumps(tokenizer)).encode("Hello [SEP]").tolist() == [100, 102]
     assert Tokenizer.load(tokenizer.save(tmp_path / "saved")).encode("Hello").tolist() == [7592]
+
+
+def test_compiles_as_the_command_does(tmp_path: Path) -> None:
+    file = tmp_path / "a.loom"
+    succeed("compile", hub_folder(ROBERTA), "--special-token=<a>", "--output", file)
+    assert Tokenizer.load(hub_folder(ROBERTA), special_token=["<a>"]).compile() == file.read_bytes()
+    copy = pickle.loads(pickle.dumps(Tokenizer.load(file, allow_special=True)))
+    assert copy.encode_to_list("Hello<a>") == [31414, 50265]
 
 
 def test_short_calls_behave_as_python_methods(bert: Tokenizer) -> None:

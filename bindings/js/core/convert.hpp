@@ -7,6 +7,7 @@
 
 #include "base/buffer.hpp"
 #include "base/options.hpp"
+#include "core/guard.hpp"
 
 namespace tokenloom::js {
 
@@ -36,22 +37,5 @@ inline std::uint64_t whole(double value) { return static_cast<std::uint64_t>(val
 
 /// From an array of [name, value].
 Arguments arguments_from(const val& pairs);
-
-/// Hands the exception being handled to the facade, which throws it once the call has returned.
-void report_exception();
-
-/// `guarded<f>` is `f`, less its exceptions. One that left the module would not unwind its stack.
-template <auto Function>
-// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is constexpr.
-constexpr auto guarded = []<typename R, typename... Parameters>(R (*)(Parameters...)) {
-  return +[](Parameters... parameters) -> R {
-    try {
-      return Function(std::forward<Parameters>(parameters)...);
-    } catch (...) {
-      report_exception();
-      return R();
-    }
-  };
-}(Function);
 
 }  // namespace tokenloom::js

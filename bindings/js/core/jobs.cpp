@@ -13,9 +13,11 @@ namespace {
 
 /// What decides a job's bytes, less its inputs.
 struct Setup {
-  Setup(const std::string& job, const val& arguments, const TokenizerHandle* handle)
+  /// `handle` is the address of a TokenizerHandle, or 0.
+  Setup(const std::string& job, const val& arguments, std::uintptr_t handle)
       : options(JobOptions::parse(job_named(job), arguments_from(arguments))),
-        tokenizer(handle != nullptr ? handle->tokenizer : nullptr) {}
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): JavaScript has only numbers.
+        tokenizer(handle != 0 ? reinterpret_cast<const TokenizerHandle*>(handle)->tokenizer : nullptr) {}
 
   JobOptions options;
   std::shared_ptr<const Tokenizer> tokenizer;
@@ -56,21 +58,20 @@ struct DatasetHandle {
 };
 
 std::shared_ptr<WorkerHandle> create_worker(const std::string& job, const val& arguments,
-                                            const std::shared_ptr<TokenizerHandle>& tokenizer) {
-  return std::make_shared<WorkerHandle>(Setup(job, arguments, tokenizer.get()));
+                                            std::uintptr_t tokenizer) {
+  return std::make_shared<WorkerHandle>(Setup(job, arguments, tokenizer));
 }
 
 template <typename Handle>
-std::shared_ptr<Handle> create(const std::string& job, const val& arguments,
-                               const std::shared_ptr<TokenizerHandle>& tokenizer, const val& host) {
-  return std::make_shared<Handle>(Setup(job, arguments, tokenizer.get()), host);
+std::shared_ptr<Handle> create(const std::string& job, const val& arguments, std::uintptr_t tokenizer,
+                               const val& host) {
+  return std::make_shared<Handle>(Setup(job, arguments, tokenizer), host);
 }
 
 /// `machine` has `threads`, and the function `processorSeconds`.
 std::shared_ptr<JobHandle> create_job_on_disk(const std::string& job, const val& arguments,
-                                              const std::shared_ptr<TokenizerHandle>& tokenizer,
-                                              const val& host, const val& machine) {
-  return std::make_shared<JobHandle>(Setup(job, arguments, tokenizer.get()), host,
+                                              std::uintptr_t tokenizer, const val& host, const val& machine) {
+  return std::make_shared<JobHandle>(Setup(job, arguments, tokenizer), host,
                                      schedule_on_disk({machine["threads"].as<unsigned>(), [machine] {
                                                          return machine["processorSeconds"]().as<double>();
                                                        }}));

@@ -1,9 +1,7 @@
 // What ../core/ exports. A returned typed array is a view of the module's memory, good until the next call.
 import type { Arguments } from "./arguments.js";
-import type { ErrorCode } from "./errors.js";
 import type { HostCall } from "./file-system.js";
 import type { Progress } from "./report.js";
-import type { Tokenizer } from "./tokenizer.js";
 
 export interface Handle {
   delete(): void;
@@ -16,20 +14,12 @@ export interface TokenizerFiles {
   contents: [name: string, bytes: Uint8Array][];
 }
 
-export interface StreamDecoderHandle extends Handle {
-  push(ids: Uint32Array, last: boolean): Uint8Array;
-}
-
-export interface TokenizerHandle extends Handle {
-  describe(): Pick<Tokenizer, "size" | "description" | "fingerprint" | "specialIds"> & { address: number };
-  idOf(token: Uint8Array): number | undefined;
-  tokenOf(id: number): Uint8Array | undefined;
-  isSpecial(id: number): boolean;
-  decode(ids: Uint32Array, skipSpecial: boolean): Uint8Array;
-  decodeStream(skipSpecial: boolean): StreamDecoderHandle;
-  align(byteCount: number): Uint32Array;
-  encodeBatch(ends: Uint32Array, framed: boolean): Uint32Array;
-}
+/** See memory.ts. */
+export type Answer = number;
+/** 0 for none. */
+export type TokenizerAddress = number;
+type StreamAddress = number;
+type Switch = number;
 
 export interface WorkerHandle extends Handle {
   run(task: Uint8Array): Uint8Array;
@@ -55,37 +45,48 @@ export interface DatasetHandle extends Handle {
 
 /** An instance of a module. Not each has jobs, and only the full one `describeOptions` and what threads need. */
 export interface Bindings {
-  /** Its buffer for text, which becomes empty when the memory grows, and is then fetched again. */
+  /** Its buffer for input, which becomes empty when the memory grows, and is then fetched again. */
   staging: Uint8Array;
   readonly HEAPU8: Uint8Array<ArrayBuffer>;
   readonly HEAPU32: Uint32Array<ArrayBuffer>;
 
-  nextTokenizerFiles(chosen: string, tried: Arguments): string[];
-  loadTokenizer(files: TokenizerFiles, options: Arguments): TokenizerHandle;
-  /** Gives a copy. */
-  compileTokenizer(files: TokenizerFiles, options: Arguments): Uint8Array<ArrayBuffer>;
-  reserveText(kept: number, byteCount: number): Uint8Array;
-  freeStaging(): void;
-  _encode_one(tokenizer: number, byteCount: number, framed: number): number;
+  _reserve_staging(kept: number, byteCount: number): Answer;
+  _free_staging(): void;
+  _next_file(byteCount: number, count: number): Answer;
+  _add_file(nameBytes: number, byteCount: number): Answer;
+  _load_tokenizer(byteCount: number, count: number): TokenizerAddress;
+  _compile_files(byteCount: number, count: number): Answer;
+  _free_tokenizer(tokenizer: TokenizerAddress): void;
+  _describe(tokenizer: TokenizerAddress): Answer;
+  _id_of(tokenizer: TokenizerAddress, byteCount: number): number;
+  _token_of(tokenizer: TokenizerAddress, id: number): Answer;
+  _is_special(tokenizer: TokenizerAddress, id: number): Switch;
+  _encode_one(tokenizer: TokenizerAddress, byteCount: number, framed: Switch): Answer;
+  _encode_batch(tokenizer: TokenizerAddress, byteCount: number, count: number, framed: Switch): Answer;
+  _align(tokenizer: TokenizerAddress, byteCount: number): Answer;
+  _decode(tokenizer: TokenizerAddress, count: number, skipSpecial: Switch): Answer;
+  _open_stream(tokenizer: TokenizerAddress, skipSpecial: Switch): StreamAddress;
+  _push_ids(stream: StreamAddress, count: number, last: Switch): Answer;
+  _free_stream(stream: StreamAddress): void;
 
   describeOptions(): string;
   checkOptions(job: string, options: Arguments): void;
-  createWorker(job: string, options: Arguments, tokenizer: TokenizerHandle | null): WorkerHandle;
-  createJob(job: string, options: Arguments, tokenizer: TokenizerHandle | null, files: HostCall): JobHandle;
+  createWorker(job: string, options: Arguments, tokenizer: TokenizerAddress): WorkerHandle;
+  createJob(job: string, options: Arguments, tokenizer: TokenizerAddress, files: HostCall): JobHandle;
   /** Such a job keeps its finished work, and can be one task of many or a dry run. */
   createJobOnDisk(
     job: string,
     options: Arguments,
-    tokenizer: TokenizerHandle | null,
+    tokenizer: TokenizerAddress,
     files: HostCall,
     machine: { threads: number; processorSeconds: () => number },
   ): JobHandle;
-  createDataset(job: string, options: Arguments, tokenizer: TokenizerHandle, files: HostCall): DatasetHandle;
+  createDataset(job: string, options: Arguments, tokenizer: TokenizerAddress, files: HostCall): DatasetHandle;
 }
 
 /** The glue turns this object into the `Bindings`. */
 export interface Settings extends Pick<Bindings, "staging"> {
   instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
-  /** Without a code, memory ran out. */
-  report(code?: ErrorCode, reason?: string, file?: string, line?: number): void;
+  /** `texts` are three answers in a row: the code, the reason and the file. If it is 0, memory ran out. */
+  report(this: Bindings, texts: Answer, line: number): void;
 }

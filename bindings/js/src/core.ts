@@ -1,6 +1,7 @@
 import type { Bindings } from "./bindings.js";
-import { errorFrom, TokenloomError, type ErrorFacts } from "./errors.js";
+import { errorFrom, TokenloomError, type ErrorCode, type ErrorFacts } from "./errors.js";
 import createModule from "./generated/core.cjs";
+import { textAt } from "./memory.js";
 import { respell } from "./names.js";
 import { platform } from "./platform.js";
 
@@ -52,8 +53,11 @@ async function instantiate(module: Compiled): Promise<Bindings> {
           .then((compiled) => WebAssembly.instantiate(compiled, imports))
           .then(receive)
           .catch(reject),
-      report(code = "out_of_memory", reason = outOfMemory, file = "", line = 0) {
-        failure = { code, reason: respell(reason), file, line };
+      report(texts, line) {
+        const text = (index: number) => textAt(this, texts + 8 * index);
+        failure = texts
+          ? { code: text(0) as ErrorCode, reason: respell(text(1)), file: text(2), line }
+          : { code: "out_of_memory", reason: outOfMemory, file: "", line };
       },
       staging: new Uint8Array(0),
     }).then(resolve, reject);

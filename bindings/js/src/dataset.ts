@@ -124,8 +124,8 @@ export function dataset<Job extends DatasetName, Item = Example>(
   try {
     return new Dataset(
       core,
-      withTokenizer(core, tokenizer, all, (handle) =>
-        core.createDataset(job, all, handle, lend(files, core)),
+      withTokenizer(core, tokenizer, all, (address) =>
+        core.createDataset(job, all, address, lend(files, core)),
       ),
       files,
     );

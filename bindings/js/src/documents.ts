@@ -3,7 +3,7 @@ import { checked, core, withJobs } from "./core.js";
 import { TokenloomError, wrongType } from "./errors.js";
 import { jobOptions, type JobName } from "./generated/options.js";
 import { MemoryFiles, type Input } from "./memory-files.js";
-import { encoder } from "./text.js";
+import { encoder } from "./memory.js";
 
 /** A text, its ready-made sentences, or a record as in a JSON Lines file. */
 export type Document = string | readonly unknown[] | object;

@@ -58,7 +58,11 @@ async function downloadFromHub(name: string, options: DownloadOptions): Promise<
 
 export function downloadTokenizer(source: string | URL, options: DownloadOptions): Promise<TokenizerFiles> {
   // "vocab/tokenizer.json" has the form of a name, but is surely an address.
-  if (typeof source === "string" && isHubName(source) && !/\.(json|txt|model|tiktoken|bpe|loom)$/.test(source)) {
+  if (
+    typeof source === "string" &&
+    isHubName(source) &&
+    !/\.(json|txt|model|tiktoken|bpe|loom)$/.test(source)
+  ) {
     return downloadFromHub(source, options);
   }
   const base = (globalThis.location as Location | undefined)?.href;

@@ -1,4 +1,4 @@
-import type { JobHandle, TokenizerHandle } from "./bindings.js";
+import type { JobHandle, TokenizerAddress } from "./bindings.js";
 import { checked, core, init, onEitherCore, withJobs } from "./core.js";
 import { TokenloomError, wrongType } from "./errors.js";
 import { lend } from "./file-system.js";
@@ -128,9 +128,9 @@ export async function runInMemory<Job extends JobName>(
   });
   const files = new MemoryFiles(opened);
   const handle = await onEitherCore(tokenizer?.core ?? core, (instance) => {
-    const create = (loaded: TokenizerHandle | null) =>
+    const create = (loaded: TokenizerAddress) =>
       withJobs(instance).createJob(job, all, loaded, lend(files, instance));
-    return tokenizer ? withTokenizer(instance, tokenizer, all, create) : checked(create(null));
+    return tokenizer ? withTokenizer(instance, tokenizer, all, create) : checked(create(0));
   });
   return driveInMemory(handle, files, { signal, onProgress });
 }

@@ -1,8 +1,9 @@
 import { isForTokenizer, jobArguments, type Arguments } from "./arguments.js";
-import type { Bindings, TokenizerHandle } from "./bindings.js";
+import type { Bindings, TokenizerAddress } from "./bindings.js";
 import { checked } from "./core.js";
 import { wrongType } from "./errors.js";
 import { jobOptions, type JobName, type JobOptions } from "./generated/options.js";
+import { loadRecipe } from "./recipe.js";
 import { Tokenizer } from "./tokenizer.js";
 
 /** The `tokenizer` option, which every job but `train` requires. */
@@ -26,16 +27,16 @@ export function withTokenizer<T>(
   core: Bindings,
   tokenizer: Tokenizer,
   all: Arguments,
-  use: (handle: TokenizerHandle) => T,
+  use: (address: TokenizerAddress) => T,
 ): T {
   const options = all.filter(isForTokenizer);
   const { recipe } = tokenizer;
   if (core === tokenizer.core && options.length === recipe.options.length)
-    return checked(use(tokenizer.handle));
-  const handle = checked(core.loadTokenizer(recipe.files, options));
+    return checked(use(tokenizer.address));
+  const address = loadRecipe(core, { files: recipe.files, options });
   try {
-    return checked(use(handle));
+    return checked(use(address));
   } finally {
-    handle.delete();
+    core._free_tokenizer(address);
   }
 }

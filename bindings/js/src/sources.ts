@@ -2,7 +2,7 @@ import type { TokenizerFiles } from "./bindings.js";
 import type { DownloadOptions } from "./download.js";
 import { TokenloomError, wrongType } from "./errors.js";
 import { platform } from "./platform.js";
-import { encoder } from "./text.js";
+import { encoder } from "./memory.js";
 import { collectFiles } from "./tokenizer-files.js";
 
 export type FileContents = Uint8Array | ArrayBuffer | Blob;

@@ -1,12 +1,14 @@
-import { refuseUnknown, tokenizerArguments, type Arguments } from "./arguments.js";
-import type { Bindings, TokenizerFiles, TokenizerHandle } from "./bindings.js";
+import { refuseUnknown, tokenizerArguments } from "./arguments.js";
+import type { Answer, Bindings, TokenizerAddress } from "./bindings.js";
 import { checked, core as compact, init, onEitherCore } from "./core.js";
 import type { DownloadOptions } from "./download.js";
 import { TokenloomError, wrongType } from "./errors.js";
 import type { TokenizerOptions } from "./generated/options.js";
+import { countAt, idsAt, textAt } from "./memory.js";
 import { live } from "./owner.js";
+import { compileRecipe, loadRecipe, type Recipe } from "./recipe.js";
 import { readSource, type TokenizerSource } from "./sources.js";
-import { decoder, encoder, stage, trimStaging } from "./text.js";
+import { stage, stageIds, trimStaging, withTexts } from "./staging.js";
 
 export interface LoadOptions extends TokenizerOptions, DownloadOptions {}
 
@@ -44,11 +46,7 @@ export interface StreamDecoder {
 
 export type Role = "cls" | "sep" | "mask" | "pad" | "unk" | "bos" | "eos";
 
-/** @internal All that another thread needs to load the same tokenizer. */
-export interface Recipe {
-  files: TokenizerFiles;
-  options: Arguments;
-}
+const freeing = new FinalizationRegistry<() => void>((free) => free());
 
 const encodeOptions = ["addSpecialTokens"];
 
@@ -56,6 +54,11 @@ function isFramed(options: EncodeOptions | undefined): boolean {
   if (options === undefined) return false;
   refuseUnknown(options, encodeOptions);
   return Boolean(options.addSpecialTokens);
+}
+
+function skipsSpecial(options: DecodeOptions): boolean {
+  refuseUnknown(options, ["skipSpecialTokens"]);
+  return Boolean(options.skipSpecialTokens);
 }
 
 function isId(value: unknown): value is number {
@@ -73,6 +76,21 @@ function toIds(ids: Iterable<number | bigint>): Uint32Array {
   });
 }
 
+/** A function of its own, so that what frees an object does not keep it alive. */
+function freeWith(owner: object, core: Bindings, free: "_free_tokenizer" | "_free_stream", address: number) {
+  freeing.register(owner, () => core[free](address), owner);
+}
+
+/** Lets `call` read the ids, and decodes its answer. */
+function textFrom(core: Bindings, ids: Uint32Array, call: (count: number) => Answer): string {
+  try {
+    stageIds(core, ids);
+    return textAt(core, checked(call(ids.length)));
+  } finally {
+    trimStaging(core, ids.byteLength);
+  }
+}
+
 /** Turns text into ids and back. Lone surrogates encode as U+FFFD. */
 export class Tokenizer {
   /** One more than the highest id. */
@@ -84,10 +102,9 @@ export class Tokenizer {
   /** The id of each role that a token has. */
   readonly specialIds: Readonly<Partial<Record<Role, number>>>;
 
-  #handle: TokenizerHandle | undefined;
+  #address: TokenizerAddress | undefined;
   #recipe: Recipe | undefined;
   readonly #core: Bindings;
-  readonly #address: number;
 
   static async load(source: TokenizerSource, options: LoadOptions = {}): Promise<Tokenizer> {
     const { endpoint, token, signal, onDownload, ...rest } = options;
@@ -100,14 +117,19 @@ export class Tokenizer {
 
   private constructor(core: Bindings, recipe: Recipe) {
     this.#core = core;
-    this.#handle = checked(core.loadTokenizer(recipe.files, recipe.options));
+    this.#address = loadRecipe(core, recipe);
     this.#recipe = recipe;
-    const facts = checked(this.#handle.describe());
-    this.#address = facts.address;
-    this.size = facts.size;
-    this.description = facts.description;
-    this.fingerprint = facts.fingerprint;
-    this.specialIds = facts.specialIds;
+    freeWith(this, core, "_free_tokenizer", this.#address);
+    const [size, description, fingerprint, ...roles] = textAt(
+      core,
+      checked(core._describe(this.#address)),
+    ).split("\n");
+    this.size = Number(size);
+    this.description = description!;
+    this.fingerprint = fingerprint!;
+    this.specialIds = Object.fromEntries(
+      roles.map((line) => line.split(" ")).map(([role, id]) => [role!, Number(id)]),
+    );
   }
 
   /** @internal The instance that holds it, and so all jobs that use it. */
@@ -116,8 +138,8 @@ export class Tokenizer {
   }
 
   /** @internal */
-  get handle(): TokenizerHandle {
-    return live(this.#handle, "tokenizer");
+  get address(): TokenizerAddress {
+    return live(this.#address, "tokenizer");
   }
 
   /** @internal */
@@ -125,33 +147,28 @@ export class Tokenizer {
     return live(this.#recipe, "tokenizer");
   }
 
-  /** Returns the index in HEAPU32 of the ids' address, which their count follows. */
-  #encode(byteCount: number, framed: boolean): number {
-    live(this.#handle, "tokenizer");
-    return checked(this.#core._encode_one(this.#address, byteCount, +framed)) >>> 2;
+  #encode<T>(
+    text: string,
+    options: EncodeOptions | undefined,
+    read: (core: Bindings, answer: Answer) => T,
+  ): T {
+    const core = this.#core;
+    const framed = +isFramed(options);
+    const byteCount = stage(core, text, 0);
+    try {
+      return read(core, checked(core._encode_one(this.address, byteCount, framed)));
+    } finally {
+      trimStaging(core, byteCount);
+    }
   }
 
   encode(text: string, options?: EncodeOptions): Uint32Array<ArrayBuffer> {
-    const byteCount = stage(this.#core, text, 0);
-    try {
-      const answer = this.#encode(byteCount, isFramed(options));
-      const heap = this.#core.HEAPU32;
-      const first = heap[answer]! >>> 2;
-      return heap.slice(first, first + heap[answer + 1]!);
-    } finally {
-      trimStaging(this.#core, byteCount);
-    }
+    return this.#encode(text, options, idsAt);
   }
 
   /** The length of what `encode` would return. */
   count(text: string, options?: EncodeOptions): number {
-    const byteCount = stage(this.#core, text, 0);
-    try {
-      const answer = this.#encode(byteCount, isFramed(options));
-      return this.#core.HEAPU32[answer + 1]!;
-    } finally {
-      trimStaging(this.#core, byteCount);
-    }
+    return this.#encode(text, options, countAt);
   }
 
   /** Encodes many texts in one call into WebAssembly. */
@@ -159,36 +176,35 @@ export class Tokenizer {
     if (typeof texts !== "object" || !(Symbol.iterator in Object(texts))) {
       throw wrongType("bad_input", "an array of strings", texts);
     }
+    const core = this.#core;
+    const framed = +isFramed(options);
     // An iterator could itself encode, and so must be done before anything is staged.
     const list = Array.isArray(texts) ? (texts as string[]) : Array.from(texts);
-    const offsets = new Uint32Array(list.length + 1);
-    let end = 0;
-    try {
-      for (let index = 0; index < list.length; index++)
-        offsets[index + 1] = end = stage(this.#core, list[index]!, end);
-      const ids = checked(this.handle.encodeBatch(offsets.subarray(1), isFramed(options)));
-      return { ids: ids.slice(), offsets };
-    } finally {
-      trimStaging(this.#core, end);
-    }
+    return withTexts(core, list, (byteCount) => {
+      const answer = checked(core._encode_batch(this.address, byteCount, list.length, framed));
+      const idCount = countAt(core, answer) - list.length - 1;
+      return { ids: idsAt(core, answer, 0, idCount), offsets: idsAt(core, answer, idCount) };
+    });
   }
 
   /** The ids that `encode` gives, with their places in the text. It is much slower. */
   align(text: string): Alignment {
-    const byteCount = stage(this.#core, text, 0);
-    try {
-      const all = checked(this.handle.align(byteCount));
-      const part = (index: number) => all.slice((index * all.length) / 4, ((index + 1) * all.length) / 4);
+    const core = this.#core;
+    return withTexts(core, [text], (byteCount) => {
+      const answer = checked(core._align(this.address, byteCount));
+      const count = countAt(core, answer) / 4;
+      const part = (index: number) => idsAt(core, answer, index * count, (index + 1) * count);
       return { ids: part(0), starts: part(1), ends: part(2), words: part(3) };
-    } finally {
-      trimStaging(this.#core, byteCount);
-    }
+    });
   }
 
   decodeStream(options: DecodeOptions = {}): StreamDecoder {
-    refuseUnknown(options, ["skipSpecialTokens"]);
-    const stream = checked(this.handle.decodeStream(Boolean(options.skipSpecialTokens)));
-    const push = (ids: Uint32Array, last: boolean) => decoder.decode(checked(stream.push(ids, last)));
+    const core = this.#core;
+    const address = checked(core._open_stream(this.address, +skipsSpecial(options)));
+    const push = (ids: Uint32Array, last: boolean) =>
+      textFrom(core, ids, (count) => core._push_ids(address, count, +last));
+    // Either method may outlive the object that holds them.
+    freeWith(push, core, "_free_stream", address);
     return {
       push: (ids) => push(toIds(typeof ids === "object" ? ids : [ids]), false),
       finish: () => push(new Uint32Array(0), true),
@@ -197,40 +213,35 @@ export class Tokenizer {
 
   /** Bytes that are not whole characters become U+FFFD. */
   decode(ids: Iterable<number | bigint>, options: DecodeOptions = {}): string {
-    refuseUnknown(options, ["skipSpecialTokens"]);
-    const checkedIds = toIds(ids);
-    try {
-      return decoder.decode(checked(this.handle.decode(checkedIds, Boolean(options.skipSpecialTokens))));
-    } finally {
-      trimStaging(this.#core, checkedIds.byteLength);
-    }
+    const skips = +skipsSpecial(options);
+    return textFrom(this.#core, toIds(ids), (count) => this.#core._decode(this.address, count, skips));
   }
 
   /** The id of a token as its vocabulary spells it, such as "##ing" or "Ġthe". */
   idOf(token: string): number | undefined {
-    if (typeof token !== "string") throw wrongType("bad_input", "a string", token);
-    return checked(this.handle.idOf(encoder.encode(token)));
+    const id = withTexts(this.#core, [token], (byteCount) => this.#core._id_of(this.address, byteCount));
+    return id < 0 ? undefined : id;
   }
 
   /** The token as its vocabulary spells it. */
   tokenOf(id: number): string | undefined {
-    const bytes = isId(id) ? checked(this.handle.tokenOf(id)) : undefined;
-    return bytes && decoder.decode(bytes);
+    const answer = isId(id) ? this.#core._token_of(this.address, id) : 0;
+    return answer === 0 ? undefined : textAt(this.#core, answer);
   }
 
   isSpecial(id: number): boolean {
-    return isId(id) && checked(this.handle.isSpecial(id));
+    return isId(id) && this.#core._is_special(this.address, id) !== 0;
   }
 
   /** The contents of a .loom file: this tokenizer and its options, in a small form that loads fast. */
   async compile(): Promise<Uint8Array<ArrayBuffer>> {
-    const { files, options } = this.recipe;
-    return onEitherCore(this.#core, (core) => checked(core.compileTokenizer(files, options)));
+    const { recipe } = this;
+    return onEitherCore(this.#core, (core) => compileRecipe(core, recipe));
   }
 
   /** Frees its memory without waiting for the garbage collector. Datasets made with it stay usable. */
   dispose(): void {
-    this.#handle?.delete();
-    this.#handle = this.#recipe = undefined;
+    if (freeing.unregister(this)) this.#core._free_tokenizer(this.address);
+    this.#address = this.#recipe = undefined;
   }
 }

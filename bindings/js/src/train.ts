@@ -19,7 +19,7 @@ export async function train(documents: Iterable<Document>, options: TrainOptions
   const all = jobArguments("train", withDocuments(rest));
   const { stream, files } = openDocuments("train", all, documents);
   try {
-    const handle = checked(core.createJob("train", all, null, lend(files)));
+    const handle = checked(core.createJob("train", all, 0, lend(files)));
     return await driveInMemory(handle, files, { signal, onProgress });
   } catch (error) {
     throw stream.thrown ? stream.thrown.error : error;

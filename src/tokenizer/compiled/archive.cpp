@@ -15,8 +15,9 @@ namespace tokenloom::compiled {
 Reader::Reader(std::string_view file) {
   constexpr std::size_t header_bytes = magic.size() + sizeof version;
   if (!file.starts_with(magic)) {
-    throw Error(ErrorCode::bad_tokenizer,
-                "this is no compiled tokenizer, or it has been copied as text; `tokenloom compile` makes one");
+    throw Error(
+        ErrorCode::bad_tokenizer,
+        "this is no compiled tokenizer, or it has been copied as text; `tokenloom compile` makes one");
   }
   require(file.size() >= header_bytes + checksum_bytes);
   if (static_cast<std::uint8_t>(file[magic.size()]) > version)

@@ -18,8 +18,6 @@ inline constexpr std::size_t checksum_bytes = 8;
 
 /// A merge may spell a token of up to this size, which then takes no room. It bounds what a file can cost.
 inline constexpr std::size_t max_joined_bytes = 128;
-/// Of each id in a merge.
-constexpr unsigned merge_id_bytes(std::uint32_t id_count) { return id_count <= 1U << 16 ? 2 : 3; }
 
 /// Throws bad_tokenizer at anything that a Writer cannot have written.
 class Reader {

@@ -138,7 +138,8 @@ template <typename Archive>
 void describe_templates(Archive& archive, TokenizerDefinition& definition) {
   const Vocabulary& vocabulary = definition.vocabulary;
   for (std::vector<TokenId>* side : {&definition.template_prefix, &definition.template_suffix})
-    describe_list(archive, *side, 2 * max_template_tokens, [&](TokenId& id) { describe_id(archive, id, vocabulary); });
+    describe_list(archive, *side, 2 * max_template_tokens,
+                  [&](TokenId& id) { describe_id(archive, id, vocabulary); });
   if (Archive::reads) definition.pair_template.clear();
   int texts = 0;
   describe_list(archive, definition.pair_template, 2 * max_template_tokens, [&](TemplatePart& part) {

@@ -45,18 +45,21 @@ void take_merge(const Merge& merge, Vocabulary& vocabulary) {
 }
 
 void read_merges(Reader& reader, Vocabulary& vocabulary, Buffer<Merge>& merges) {
-  const auto width = static_cast<std::size_t>(reader.take_number(3));
+  const std::size_t width = 2 + static_cast<std::size_t>(reader.take_number(1));
+  const bool counts_up = reader.take_number(1) != 0;
+  auto expected = static_cast<TokenId>(reader.take_number(max_vocabulary_size));
   const std::uint64_t count = reader.take_number(max_vocabulary_size);
-  Reader::require(width >= 2);
-  const char* next = std::to_address(reader.take_bytes(count * 3 * width).begin());
+  const char* next = std::to_address(reader.take_bytes(count * (counts_up ? 2 : 3) * width).begin());
   const std::uint32_t mask = (1U << (8 * width)) - 1;
-  const auto take_id = [&] { return load_unaligned<std::uint32_t>(std::exchange(next, next + width)) & mask; };
+  const auto take_id = [&] {
+    return load_unaligned<std::uint32_t>(std::exchange(next, next + width)) & mask;
+  };
   merges.resize(static_cast<std::size_t>(count));
-  TokenId result = 0;
   for (Merge& merge : merges) {
     merge.left = take_id();
     merge.right = take_id();
-    merge.result = result = (result + take_id()) & mask;
+    merge.result = (expected + (counts_up ? 0 : take_id())) & mask;
+    expected = merge.result + 1;
     take_merge(merge, vocabulary);
   }
 }
@@ -124,7 +127,8 @@ Roles read_compiled(std::string_view bytes, const Loading& loading) {
   compiled::describe_stages(reader, definition, stored);
   Reader::require(reader.bytes_left() == 0);
   Reader::require(definition.spelling != Spelling::wordpiece || is_bert_split(definition.pre_tokenizer));
-  Reader::require(!is_sentencepiece || (definition.normalizer.steps.size() == 1 && definition.pre_tokenizer.empty()));
+  Reader::require(!is_sentencepiece ||
+                  (definition.normalizer.steps.size() == 1 && definition.pre_tokenizer.empty()));
   for (NormalizerStep& step : definition.normalizer.steps) {
     Reader::require((step.kind == NormalizerStep::Kind::sentencepiece) == is_sentencepiece);
     step.sentencepiece.user_defined = user_defined;

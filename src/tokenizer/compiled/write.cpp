@@ -53,15 +53,24 @@ std::vector<bool> find_joined(const Vocabulary& vocabulary, std::span<const Merg
   return joined;
 }
 
-/// A result is given as the step from the last one, which is usually 1 and so compresses well.
+/// A result is given by how far it is from one more than the last. Often none is, and then they are left out.
 void write_merges(Writer& writer, const Vocabulary& vocabulary, std::span<const Merge> merges) {
-  const unsigned width = compiled::merge_id_bytes(vocabulary.size());
-  writer.put_number(width);
+  const bool is_wide = vocabulary.size() > 1U << 16;
+  const bool counts_up = std::ranges::adjacent_find(merges, [](const Merge& merge, const Merge& next) {
+                           return next.result != merge.result + 1;
+                         }) == merges.end();
+  TokenId expected = merges.empty() ? 0 : merges.front().result;
+  writer.flag(is_wide);
+  writer.flag(counts_up);
+  writer.put_number(expected);
   writer.put_number(merges.size());
-  TokenId last = 0;
+  const auto put_id = [&](TokenId id) {
+    writer.put_bytes(bytes_of(std::span(&id, 1)).substr(0, is_wide ? 3 : 2));
+  };
   for (const auto& [left, right, result] : merges) {
-    for (const TokenId id : {left, right, result - std::exchange(last, result)})
-      writer.put_bytes(bytes_of(std::span(&id, 1)).substr(0, width));
+    put_id(left);
+    put_id(right);
+    if (!counts_up) put_id(result - std::exchange(expected, result + 1));
   }
 }
 

@@ -29,8 +29,7 @@ struct Stage {
 
   std::string character(std::string_view key) const {
     std::string text = content(key);
-    if (!is_one_character(text))
-      file->fail(concat(type, " needs one character for ", in_quotes(key)));
+    if (!is_one_character(text)) file->fail(concat(type, " needs one character for ", in_quotes(key)));
     return text;
   }
 

@@ -131,7 +131,8 @@ Roles load_definition(const TokenizerFiles& files, const TokenizerOptions& optio
   // A compiled tokenizer is complete, whatever lies beside it.
   const auto main = files.contents.find(name);
   const TokenizerFiles none;
-  const Configuration configuration(main != files.contents.end() && is_compiled(name, main->second) ? none : files);
+  const Configuration configuration(main != files.contents.end() && is_compiled(name, main->second) ? none
+                                                                                                    : files);
   const Loading loading{options, configuration, definition, observer};
   Roles roles;
   try {

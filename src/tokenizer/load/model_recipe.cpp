@@ -61,8 +61,8 @@ void build_model(ModelRecipe recipe, const Vocabulary& vocabulary, TokenizerDefi
         vocabulary, recipe.piece_count,
         WordPiece::Rules{recipe.unknown, definition.continuation_prefix, recipe.max_word_characters});
   } else if (recipe.kind == Kind::character_bpe) {
-    definition.model = std::make_unique<CharacterBpe>(vocabulary, recipe.merges,
-                                                      unknown_rules(recipe, vocabulary), recipe.fuses_unknown);
+    definition.model = std::make_unique<CharacterBpe>(
+        vocabulary, recipe.merges, unknown_rules(recipe, vocabulary), recipe.fuses_unknown);
   } else if (recipe.kind == Kind::sentencepiece_bpe) {
     definition.model = std::make_unique<CharacterBpe>(vocabulary, recipe.pieces,
                                                       unknown_rules(recipe, vocabulary), recipe.user_defined);

@@ -42,8 +42,7 @@ std::vector<Buffer<Candidate>> sort_by_size(std::span<const std::string_view> to
 
 }  // namespace
 
-ModelRecipe find_tiktoken_merges(const Vocabulary& vocabulary,
-                                                 std::span<const std::string_view> tokens) {
+ModelRecipe find_tiktoken_merges(const Vocabulary& vocabulary, std::span<const std::string_view> tokens) {
   Buffer<Merge> merges;
   const std::vector<Buffer<Candidate>> by_size = sort_by_size(tokens, merges);
   MergeTable::Builder builder(vocabulary, merges);

@@ -84,8 +84,9 @@ Roles finish_as_bert(const SourceFile& file, const Loading& loading, PerRole<std
   }
   definition.pre_tokenizer = {{PreTokenizerStep::Kind::pattern, SplitPattern::bert}};
   definition.continuation_prefix = "##";
-  loading.set_model({.kind = ModelRecipe::Kind::wordpiece, .unknown = *unknown.id, .piece_count = piece_count},
-                    definition.vocabulary);
+  loading.set_model(
+      {.kind = ModelRecipe::Kind::wordpiece, .unknown = *unknown.id, .piece_count = piece_count},
+      definition.vocabulary);
   definition.decoder.steps = {{DecoderStep::Kind::wordpiece, definition.continuation_prefix}};
   loading.use_usual_template(roles);
   return roles;

@@ -67,8 +67,7 @@ std::size_t BytePairModel::take_characters(std::string_view word, ShortMerge& pa
   std::size_t taken_bytes = 0;
   std::size_t taken_size = 0;
   for (char previous = 1; at != end; previous = at[-1]) {
-    size =
-        static_cast<std::size_t>(whole.take(at, previous, &part.symbols[size]) - part.symbols.data());
+    size = static_cast<std::size_t>(whole.take(at, previous, &part.symbols[size]) - part.symbols.data());
     if (size > ShortMerge::narrow_size && taken_size > 0) break;
     if (size > ShortMerge::max_size)
       return take_bytes(word, static_cast<std::size_t>(at - word.data()), part);

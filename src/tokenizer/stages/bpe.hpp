@@ -34,7 +34,7 @@ class BytePairModel final : public Model {
 
   MergeTable table_;
   Buffer<std::array<Symbol, 2>> listed_;  ///< Each merge's symbols.
-  Lazy<WholeCharacters> characters_;  ///< ASCII has no use for them.
+  Lazy<WholeCharacters> characters_;      ///< ASCII has no use for them.
   std::uint64_t hash_;
 };
 

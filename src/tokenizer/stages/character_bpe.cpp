@@ -59,8 +59,8 @@ CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const Merge> 
   finish(vocabulary, pairs);
 }
 
-CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces, UnknownRules unknown,
-                           std::shared_ptr<const AddedTokenMatcher> user_defined)
+CharacterBpe::CharacterBpe(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces,
+                           UnknownRules unknown, std::shared_ptr<const AddedTokenMatcher> user_defined)
     : unknown_(std::move(unknown)), user_defined_(std::move(user_defined)), token_count_(vocabulary.size()) {
   // By id + 1, so that `no_token` comes first.
   Buffer<Symbol> symbols;

@@ -36,6 +36,7 @@ TEST(Files, AreSoughtInOrderOfPreference) {
             "dict.txt sentencepiece.bpe.model sentencepiece.model spm.model");
   EXPECT_THAT(search("gpt2-vocab.json", {"gpt2-vocab.json"}), StartsWith("gpt2-vocab.json gpt2-merges.txt"));
   EXPECT_THAT(search("vocab.bpe", {"vocab.bpe"}), StartsWith("vocab.bpe encoder.json"));
+  EXPECT_EQ(search("a.loom", {"a.loom"}), "a.loom");
   EXPECT_EQ(search("absent.txt", {"tokenizer.json"}), "absent.txt");
 }
 

@@ -3,10 +3,11 @@ import { setImmediate } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 
 import { isForTokenizer } from "../arguments.js";
-import type { JobHandle, TokenizerHandle } from "../bindings.js";
+import type { JobHandle, TokenizerAddress } from "../bindings.js";
 import { checked, core, init } from "../core.js";
 import { factsOf } from "../errors.js";
 import { lend } from "../file-system.js";
+import { loadRecipe } from "../recipe.js";
 import { checkStop, Disk } from "./disk.js";
 import { Helpers, type Pending } from "./helpers.js";
 import type { Assignment, FromHelper, FromLeader } from "./messages.js";
@@ -19,7 +20,7 @@ function tell(message: FromLeader | FromHelper, transfer: ArrayBuffer[] = []): v
   port.postMessage(message, transfer);
 }
 
-function help(tokenizer: TokenizerHandle | null): void {
+function help(tokenizer: TokenizerAddress): void {
   const worker = checked(core.createWorker(assignment.job, assignment.options, tokenizer));
   port.on("message", (task: Uint8Array) => {
     try {
@@ -68,7 +69,7 @@ function processorSeconds(): number {
   return (user + system) / 1e6;
 }
 
-async function lead(tokenizer: TokenizerHandle | null): Promise<void> {
+async function lead(tokenizer: TokenizerAddress): Promise<void> {
   const job = checked(
     core.createJobOnDisk(assignment.job, assignment.options, tokenizer, lend(new Disk(assignment.stop)), {
       threads: assignment.threads,
@@ -102,8 +103,8 @@ async function lead(tokenizer: TokenizerHandle | null): Promise<void> {
 try {
   await init({ module: assignment.module });
   const tokenizer = assignment.tokenizer
-    ? checked(core.loadTokenizer(assignment.tokenizer, assignment.options.filter(isForTokenizer)))
-    : null;
+    ? loadRecipe(core, { files: assignment.tokenizer, options: assignment.options.filter(isForTokenizer) })
+    : 0;
   if (assignment.role === "helper") help(tokenizer);
   else await lead(tokenizer);
 } catch (error) {
