@@ -88,6 +88,11 @@ void Vocabulary::reserve(std::size_t count) {
   }
 }
 
+void Vocabulary::leave_gaps_below(TokenId end) {
+  if (const std::size_t count = end - std::min(end, size()))
+    std::fill_n(spans_.extend(count), count, Span{0, gap});
+}
+
 inline void Vocabulary::enter(std::size_t begin, TokenId id) {
   while (spans_.size() <= id) spans_.push_back({0, gap});
   spans_[id] = {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(text_.size() - begin)};

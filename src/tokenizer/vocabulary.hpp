@@ -26,6 +26,8 @@ class Vocabulary {
 
   /// Makes room for `count` tokens in all.
   void reserve(std::size_t count);
+  /// Makes `size` at least this.
+  void leave_gaps_below(TokenId end);
   /// `id` must be free and below the limit. If the token is there already it moves to `id` and leaves a gap,
   /// as in Hugging Face.
   void add(std::string_view token, TokenId id);

@@ -56,6 +56,13 @@ for (const source of [GPT2, BERT, rarePatternTokenizer()]) {
   });
 }
 
+test("a batch's getters may encode", () => {
+  const batch = Object.defineProperty(["Hello world"], 1, {
+    get: () => gpt2.decode(gpt2.encode("Something else")),
+  });
+  assert.equal(gpt2.decode(gpt2.encodeBatch(batch).ids), "Hello worldSomething else");
+});
+
 test("text comes back whole, at every short length and with a BOM or NUL first", () => {
   const [long] = texts(1, 5);
   const prefixes = Array.from({ length: 200 }, (_, length) => long.slice(0, length).toWellFormed());

@@ -160,17 +160,17 @@ EMSCRIPTEN_KEEPALIVE const Answer* compile_files(std::size_t byte_count, std::si
 
 EMSCRIPTEN_KEEPALIVE void free_tokenizer(const TokenizerHandle* handle) { delete handle; }
 
-/// A line each for the size, the description and the fingerprint, and then for each role's name and id.
+/// A line each for the size, the fingerprint, and the roles, as in "cls=101 ". The description follows.
 EMSCRIPTEN_KEEPALIVE const Answer* describe(const TokenizerHandle* handle) {
   return guard([&] {
     const Tokenizer& tokenizer = *handle->tokenizer;
-    std::string lines =
-        concat(tokenizer.size(), '\n', tokenizer.description(), '\n', tokenizer.fingerprint());
+    std::string roles;
     for (const Role role : all_roles) {
       if (const std::optional<TokenId> id = tokenizer.find_role(role))
-        lines += concat('\n', name_of(role), ' ', *id);
+        roles += concat(name_of(role), '=', *id, ' ');
     }
-    return answer_text(std::move(lines));
+    return answer_text(
+        concat(tokenizer.size(), '\n', tokenizer.fingerprint(), '\n', roles, '\n', tokenizer.description()));
   });
 }
 

@@ -120,16 +120,18 @@ export class Tokenizer {
     this.#address = loadRecipe(core, recipe);
     this.#recipe = recipe;
     freeWith(this, core, "_free_tokenizer", this.#address);
-    const [size, description, fingerprint, ...roles] = textAt(
+    const [size, fingerprint, roles, ...description] = textAt(
       core,
       checked(core._describe(this.#address)),
     ).split("\n");
     this.size = Number(size);
-    this.description = description!;
+    this.description = description.join(" ");
     this.fingerprint = fingerprint!;
-    this.specialIds = Object.fromEntries(
-      roles.map((line) => line.split(" ")).map(([role, id]) => [role!, Number(id)]),
-    );
+    const pairs = roles!
+      .split(" ")
+      .slice(0, -1)
+      .map((pair) => pair.split("="));
+    this.specialIds = Object.fromEntries(pairs.map(([role, id]) => [role!, Number(id)]));
   }
 
   /** @internal The instance that holds it, and so all jobs that use it. */
@@ -178,8 +180,8 @@ export class Tokenizer {
     }
     const core = this.#core;
     const framed = +isFramed(options);
-    // An iterator could itself encode, and so must be done before anything is staged.
-    const list = Array.isArray(texts) ? (texts as string[]) : Array.from(texts);
+    // An iterator or a getter could itself encode, and so must be done before anything is staged.
+    const list = Array.from(texts);
     return withTexts(core, list, (byteCount) => {
       const answer = checked(core._encode_batch(this.address, byteCount, list.length, framed));
       const idCount = countAt(core, answer) - list.length - 1;

@@ -195,7 +195,10 @@ nb::tuple files_of(const TokenizerHandle& handle) {
 
 nb::bytes compile(const TokenizerHandle& handle, nb::handle pairs) {
   const TokenizerOptions options = TokenizerOptions::parse(arguments_from(pairs));
-  return bytes_from(compile_tokenizer(handle.files, options));
+  return bytes_from([&] {
+    const nb::gil_scoped_release release;
+    return compile_tokenizer(handle.files, options);
+  }());
 }
 
 nb::dict special_ids(const TokenizerHandle& handle) {

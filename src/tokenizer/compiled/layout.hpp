@@ -7,9 +7,9 @@
 
 #include <algorithm>
 
+#include "tokenizer/load/load.hpp"
 #include "tokenizer/load/model_recipe.hpp"
 #include "tokenizer/load/stage_limits.hpp"
-#include "tokenizer/roles.hpp"
 #include "tokenizer/stages/size_by_lead.hpp"
 
 namespace tokenloom::compiled {
@@ -154,7 +154,7 @@ void describe_templates(Archive& archive, TokenizerDefinition& definition) {
 
 /// All that follows the last token.
 template <typename Archive>
-void describe_stages(Archive& archive, TokenizerDefinition& definition, Roles& roles) {
+void describe_stages(Archive& archive, TokenizerDefinition& definition, RoleSources& roles) {
   const Vocabulary& vocabulary = definition.vocabulary;
   // A stage of a tokenizer.json makes up to two steps.
   const auto describe_steps = [&archive](auto& steps) {
@@ -163,7 +163,6 @@ void describe_stages(Archive& archive, TokenizerDefinition& definition, Roles& r
   describe_list(archive, definition.renumbering, definition.inner_vocabulary.size(),
                 [&](TokenId& id) { describe_id(archive, id, vocabulary); });
   archive.require(definition.renumbering.size() == definition.inner_vocabulary.size());
-  describe(archive, definition.added_tokens, vocabulary);
   describe_steps(definition.normalizer.steps);
   describe_steps(definition.pre_tokenizer);
   describe_steps(definition.decoder.steps);
@@ -171,10 +170,10 @@ void describe_stages(Archive& archive, TokenizerDefinition& definition, Roles& r
   archive.flag(definition.decoder.has_fairseq_parts);
   describe_templates(archive, definition);
   archive.text(definition.casing_source, max_content_bytes);
-  for (const Role role : all_roles) {
-    describe_id(archive, roles[role].id, vocabulary);
-    archive.text(roles[role].problem);
-  }
+  describe(archive, roles.added_tokens, vocabulary);
+  for (const Role role : all_roles) archive.text(roles.named[role]);
+  describe_list(archive, roles.also_special, max_vocabulary_size,
+                [&](std::string& token) { archive.text(token); });
 }
 
 }  // namespace tokenloom::compiled

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/limits.hpp"
 #include "tokenizer/compiled/archive.hpp"
 #include "tokenizer/compiled/layout.hpp"
 #include "tokenizer/load/file_names.hpp"
@@ -16,6 +17,7 @@ using compiled::Reader;
 using Kind = ModelRecipe::Kind;
 
 void read_tokens(Reader& reader, Vocabulary& vocabulary) {
+  vocabulary.leave_gaps_below(static_cast<TokenId>(reader.take_number(max_vocabulary_size)));
   Bytes text;
   text.reserve(1);
   text.append(reader.take_bytes(reader.take_number(UINT32_MAX)));
@@ -27,7 +29,7 @@ void read_tokens(Reader& reader, Vocabulary& vocabulary) {
     const std::string_view token(next, static_cast<std::size_t>(entry / 2));
     if (entry % 2 != 0) id += static_cast<TokenId>(reader.take_number(max_vocabulary_size));
     next += token.size();
-    Reader::require(id < max_vocabulary_size && !vocabulary.has(id) &&
+    Reader::require(id < vocabulary.size() && !vocabulary.has(id) &&
                     (next == text.end() || !unicode::is_continuation(*next)));
     vocabulary.append(token, id);
   }
@@ -35,7 +37,7 @@ void read_tokens(Reader& reader, Vocabulary& vocabulary) {
 
 void take_merge(const Merge& merge, Vocabulary& vocabulary) {
   Reader::require(vocabulary.has(merge.left) && vocabulary.has(merge.right) &&
-                  merge.result < max_vocabulary_size);
+                  merge.result < vocabulary.size());
   const std::string_view left = vocabulary[merge.left];
   const std::string_view right = vocabulary[merge.right];
   Reader::require(!left.empty() && !right.empty());
@@ -55,12 +57,15 @@ void read_merges(Reader& reader, Vocabulary& vocabulary, Buffer<Merge>& merges) 
     return load_unaligned<std::uint32_t>(std::exchange(next, next + width)) & mask;
   };
   merges.resize(static_cast<std::size_t>(count));
+  // No source could spell out more, and comparing them takes time.
+  std::uint64_t result_bytes = 0;
   for (Merge& merge : merges) {
     merge.left = take_id();
     merge.right = take_id();
     merge.result = (expected + (counts_up ? 0 : take_id())) & mask;
     expected = merge.result + 1;
     take_merge(merge, vocabulary);
+    Reader::require((result_bytes += vocabulary[merge.result].size()) <= 2ULL * max_tokenizer_file_bytes);
   }
 }
 
@@ -94,7 +99,7 @@ ModelRecipe read_model(Reader& reader, TokenizerDefinition& definition, Vocabula
       reader.take_number(std::min<std::uint64_t>(reader.bytes_left(), max_vocabulary_size))));
   read_tokens(reader, vocabulary);
   if (recipe.has_merges()) read_merges(reader, vocabulary, recipe.merges);
-  Reader::require(!vocabulary.index_appended() && vocabulary.size() > 0);
+  Reader::require(!vocabulary.index_appended() && vocabulary.token_count() > 0);
   if (recipe.has_pieces()) read_pieces(reader, vocabulary, recipe.pieces);
   compiled::describe_model(reader, recipe, definition, vocabulary);
   if (recipe.is_sentencepiece()) read_sentencepiece_rules(reader, vocabulary, recipe);
@@ -123,8 +128,8 @@ Roles read_compiled(std::string_view bytes, const Loading& loading) {
 
   read_tokens(reader, definition.vocabulary);
   Reader::require(!definition.vocabulary.index_appended());
-  Roles stored;
-  compiled::describe_stages(reader, definition, stored);
+  RoleSources roles;
+  compiled::describe_stages(reader, definition, roles);
   Reader::require(reader.bytes_left() == 0);
   Reader::require(definition.spelling != Spelling::wordpiece || is_bert_split(definition.pre_tokenizer));
   Reader::require(!is_sentencepiece ||
@@ -134,15 +139,9 @@ Roles read_compiled(std::string_view bytes, const Loading& loading) {
     step.sentencepiece.user_defined = user_defined;
   }
 
-  const TokenizerOptions& options = loading.options;
-  if (options.special_tokens.empty() &&
-      std::ranges::all_of(all_roles, [&](Role role) { return options.role_tokens[role].empty(); }))
-    return stored;
-  PerRole<std::string> defaults;
-  for (const Role role : all_roles) {
-    if (const std::optional<TokenId> id = stored[role].id) defaults[role] = definition.vocabulary[*id];
-  }
-  return loading.find_roles(defaults);
+  definition.added_tokens = std::move(roles.added_tokens);
+  loading.also_special = std::move(roles.also_special);
+  return loading.find_roles(std::move(roles.named));
 }
 
 }  // namespace tokenloom

@@ -12,6 +12,8 @@
 #include <vector>
 
 #include "base/compact_build.hpp"
+#include "base/error.hpp"
+#include "base/sort.hpp"
 #include "tokenizer/compiled/archive.hpp"
 #include "tokenizer/compiled/layout.hpp"
 #include "tokenizer/load/load.hpp"
@@ -21,7 +23,8 @@ namespace {
 
 using compiled::Writer;
 
-/// Their text, and then for each its size and whether it skips ids, and if so how many.
+/// The count of ids, the tokens' text, and then for each its size and whether it skips ids, and if so how
+/// many.
 void write_tokens(Writer& writer, const Vocabulary& vocabulary, std::vector<bool> left_out) {
   left_out.resize(vocabulary.size());
   std::vector<TokenId> ids;
@@ -31,6 +34,7 @@ void write_tokens(Writer& writer, const Vocabulary& vocabulary, std::vector<bool
     ids.push_back(id);
     text += vocabulary[id];
   }
+  writer.put_number(vocabulary.size());
   writer.bytes(text);
   writer.put_number(ids.size());
   TokenId next = 0;
@@ -94,26 +98,39 @@ void write_model(Writer& writer, const ModelRecipe& recipe, const Vocabulary& vo
   compiled::describe_model(writer, recipe, definition, vocabulary);
   if (!recipe.is_sentencepiece()) return;
   std::vector<AddedToken> user_defined = recipe.user_defined->tokens();
-  std::ranges::sort(user_defined, {}, &AddedToken::id);
+  sort_stably(user_defined, &AddedToken::id);
   compiled::describe(writer, user_defined, vocabulary);
+}
+
+std::string write_all(const TokenizerFiles& files, const TokenizerOptions& options) {
+  Writer writer;
+  TokenizerDefinition definition;
+  std::vector<bool> written;
+  LoadTrace trace{[&](const ModelRecipe& recipe, const Vocabulary& tokens) {
+    write_model(writer, recipe, tokens, definition);
+    for (TokenId id = 0; &tokens == &definition.vocabulary && id < tokens.size(); ++id)
+      written.push_back(tokens.has(id));
+  }};
+  load_definition(files, options, definition, &trace);
+  write_tokens(writer, definition.vocabulary, std::move(written));
+  compiled::describe_stages(writer, definition, trace.role_sources);
+  return writer.finish();
 }
 
 }  // namespace
 
 std::string compile_tokenizer(const TokenizerFiles& files, const TokenizerOptions& options) {
   require_full_build("compiling a tokenizer");
-  Writer writer;
-  TokenizerDefinition definition;
-  std::vector<bool> written;
-  Roles roles =
-      load_definition(files, options, definition, [&](const ModelRecipe& recipe, const Vocabulary& tokens) {
-        write_model(writer, recipe, tokens, definition);
-        for (TokenId id = 0; &tokens == &definition.vocabulary && id < tokens.size(); ++id)
-          written.push_back(tokens.has(id));
-      });
-  write_tokens(writer, definition.vocabulary, std::move(written));
-  compiled::describe_stages(writer, definition, roles);
-  return writer.finish();
+  std::string bytes = write_all(files, options);
+  // A file that is not the same tokenizer must never get out.
+  const Tokenizer source(files, options);
+  const Tokenizer copy({.chosen = "copy", .contents = {{"copy", bytes}}},
+                       {.allow_special = options.allow_special});
+  if (copy.fingerprint() != source.fingerprint() || std::ranges::any_of(all_roles, [&](Role role) {
+        return copy.find_role(role) != source.find_role(role);
+      }))
+    throw Error(ErrorCode::unsupported, "this tokenizer cannot be compiled exactly; use its own files");
+  return bytes;
 }
 
 }  // namespace tokenloom

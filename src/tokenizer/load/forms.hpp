@@ -16,7 +16,8 @@ struct Loading {
   const TokenizerOptions& options;
   const Configuration& configuration;
   TokenizerDefinition& definition;
-  const ModelObserver& observer;
+  std::vector<std::string>& also_special;  ///< Marked once the roles are known.
+  LoadTrace* trace;
 
   /// `vocabulary` is one of the definition's two.
   void set_model(ModelRecipe recipe, const Vocabulary& vocabulary) const;

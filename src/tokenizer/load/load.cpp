@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "base/compact_build.hpp"
 #include "base/concat.hpp"
 #include "tokenizer/compiled/read.hpp"
 #include "tokenizer/load/file_names.hpp"
@@ -18,7 +19,7 @@ std::string main_file_name(const TokenizerFiles& files) {
   }
   throw Error(ErrorCode::not_found,
               "found no tokenizer.json, vocab.txt, vocab.json with merges.txt, dict.txt or SentencePiece "
-              "model; name a file of any other name itself",
+              "model; name a .loom file, or a file of any other name, itself",
               {files.folder});
 }
 
@@ -80,10 +81,23 @@ Roles read_any_form(const TokenizerFiles& files, const std::string& name, const 
   return read_vocab_json(file, document.root(), require(files, merges), loading);
 }
 
+/// Of several with one id, the last counts.
+std::map<TokenId, AddedToken> by_id(const std::vector<AddedToken>& tokens) {
+  std::map<TokenId, AddedToken> found;
+  for (const AddedToken& token : tokens) found[token.id] = token;
+  return found;
+}
+
+std::vector<AddedToken> listed(std::map<TokenId, AddedToken> tokens) {
+  std::vector<AddedToken> list;
+  list.reserve(tokens.size());
+  for (auto& [id, token] : tokens) list.push_back(std::move(token));
+  return list;
+}
+
 void mark_special_tokens(const Roles& roles, const Loading& loading) {
   TokenizerDefinition& definition = loading.definition;
-  std::map<TokenId, AddedToken> tokens;
-  for (AddedToken& token : definition.added_tokens) tokens[token.id] = std::move(token);
+  std::map<TokenId, AddedToken> tokens = by_id(definition.added_tokens);
   const auto mark = [&](TokenId id) {
     // An undeclared token gets the rules that it has in BERT's and RoBERTa's tokenizer.json.
     const bool byte_level = definition.spelling == Spelling::bytes;
@@ -96,17 +110,16 @@ void mark_special_tokens(const Roles& roles, const Loading& loading) {
   for (const Role role : all_roles) {
     if (const auto id = roles[role].id) mark(*id);
   }
-  for (const std::string& token : loading.configuration.additional_special_tokens()) {
+  for (const std::string& token : loading.also_special) {
     if (const auto id = definition.vocabulary.find(token)) mark(*id);
   }
-  definition.added_tokens.clear();
-  for (auto& [id, token] : tokens) definition.added_tokens.push_back(std::move(token));
+  definition.added_tokens = listed(std::move(tokens));
 }
 
 }  // namespace
 
 void Loading::set_model(ModelRecipe recipe, const Vocabulary& vocabulary) const {
-  if (observer) observer(recipe, vocabulary);
+  if (trace != nullptr) trace->on_model(recipe, vocabulary);
   build_model(std::move(recipe), vocabulary, definition);
 }
 
@@ -122,18 +135,25 @@ Roles Loading::find_roles(PerRole<std::string> defaults) const {
     definition.added_tokens.push_back({token, id, true});
   }
   configuration.read_roles(defaults);
-  return assign_roles(definition, options.role_tokens, defaults);
+  Roles roles = assign_roles(definition, options.role_tokens, defaults);
+  if (is_compact_build() || trace == nullptr) return roles;
+  for (const Role role : all_roles) {
+    if (!options.role_tokens[role].empty()) defaults[role] = options.role_tokens[role];
+  }
+  trace->role_sources = {listed(by_id(definition.added_tokens)), defaults, also_special};
+  return roles;
 }
 
 Roles load_definition(const TokenizerFiles& files, const TokenizerOptions& options,
-                      TokenizerDefinition& definition, const ModelObserver& observer) {
+                      TokenizerDefinition& definition, LoadTrace* trace) {
   const std::string name = main_file_name(files);
   // A compiled tokenizer is complete, whatever lies beside it.
   const auto main = files.contents.find(name);
   const TokenizerFiles none;
   const Configuration configuration(main != files.contents.end() && is_compiled(name, main->second) ? none
                                                                                                     : files);
-  const Loading loading{options, configuration, definition, observer};
+  std::vector<std::string> also_special = configuration.additional_special_tokens();
+  const Loading loading{options, configuration, definition, also_special, trace};
   Roles roles;
   try {
     roles = read_any_form(files, name, loading);

@@ -13,6 +13,14 @@ TokenizerFiles loom(std::string bytes) {
   return {.chosen = "a.loom", .contents = {{"a.loom", std::move(bytes)}}};
 }
 
+std::string unsealed(const std::string& file) {
+  return file.substr(0, file.size() - compiled::checksum_bytes);
+}
+
+TokenizerFiles sealed(const std::string& body) {
+  return loom(concat(body, bytes_of(std::array{hash_token_bytes(body)})));
+}
+
 TokenizerFiles with_every_stage(std::string_view model) {
   return {.contents = {{"tokenizer.json",
                         concat(R"({"normalizer": {"type": "Sequence", "normalizers": [{"type": "NFKC"},
@@ -68,6 +76,9 @@ TEST(Compiled, BehavesAsItsSource) {
                                        concat(std::string(size, 'a'), ' ', std::string(size, 'a'), '\n');
                                  return merges;
                                }()));
+  // A repeated token leaves a gap, here at the highest id.
+  sources.push_back(edited(small_wordpiece_json(), "tokenizer.json", R"("@@b": 5)", R"("c": 6, "c": 5)"));
+  sources.push_back(edited(small_bpe_json(), "tokenizer.json", R"("ab":256)", R"("ab":300,"ab":256)"));
   for (const TokenizerFiles& source : sources) {
     const TokenizerPointer original = load(source);
     const TokenizerPointer copy = load(loom(compile_tokenizer(source, {})));
@@ -77,11 +88,42 @@ TEST(Compiled, BehavesAsItsSource) {
   }
 }
 
+TEST(Compiled, TakesOptionsAsItsSourceDoes) {
+  TokenizerFiles source = small_bpe_json(R"({"id": 258, "content": "<|endoftext|>", "special": true},
+      {"id": 259, "content": "[PAD]"}, {"id": 260, "content": "[MASK]"}, {"id": 261, "content": "<x>"})");
+  source.contents["tokenizer_config.json"] =
+      R"({"pad_token": "<none>", "additional_special_tokens": ["<x>"]})";
+  const TokenizerFiles copy = loom(compile_tokenizer(source, {}));
+  TokenizerOptions masking;
+  masking.role_tokens[Role::mask] = "ab";
+  for (const TokenizerOptions& options : {TokenizerOptions{.special_tokens = {"<eos>", "[CLS]"}}, masking})
+    EXPECT_EQ(behaviour_of(load(copy, options)), behaviour_of(load(source, options)));
+  EXPECT_EQ(behaviour_of(load(loom(compile_tokenizer(source, masking)))),
+            behaviour_of(load(source, masking)));
+}
+
+TEST(Compiled, RefusesMoreMergedTextThanAnySourceHolds) {
+  using namespace std::string_literals;
+  const std::string half(1 << 18, 'a');
+  const std::string body = unsealed(compile_tokenizer(
+      {.contents = {{"tokenizer.json", concat(R"({"model": {"vocab": {")", half, R"(": 0, ")", half, half,
+                                              R"(": 1}, "merges": [")", half, ' ', half, R"("]}})")}}},
+      {}));
+  const auto with_merges = [&](char count_over_128) {
+    std::string merges = "\0\0\1\x80"s + count_over_128 + std::string(6, '\0');
+    for (int count = 1; count < count_over_128 * 128; ++count) merges += "\0\0\0\0\xFF\xFF"s;
+    const std::string one_merge = "\0\1\1\1\0\0\0\0"s;
+    return sealed(std::string(body).replace(body.find(one_merge), one_merge.size(), merges));
+  };
+  EXPECT_EQ(load_failure(with_merges(1)), "no error");
+  EXPECT_THAT(load_failure(with_merges(17)), testing::HasSubstr("damaged"));
+}
+
 // People keep these files. If this fails, raise `compiled::version` and go on reading the earlier one.
 TEST(Compiled, KeepsItsFormat) {
   std::string all = compile_tokenizer(hub_files("google-t5/t5-small", {"spiece.model"}), {});
   for (const TokenizerFiles& source : small_tokenizers()) all += compile_tokenizer(source, {});
-  EXPECT_EQ(to_hex(hash_token_bytes(all), 16), "89b40abbfe55a033");
+  EXPECT_EQ(to_hex(hash_token_bytes(all), 16), "03c536b39277fb8b");
 }
 
 TEST(Compiled, WorksOrIsRefusedWhateverIsChangedUnderItsChecksum) {
@@ -92,10 +134,9 @@ TEST(Compiled, WorksOrIsRefusedWhateverIsChangedUnderItsChecksum) {
     const std::string whole = compile_tokenizer(source, {});
     const std::size_t header = compiled::magic.size() + 1;
     for (std::size_t place = header; place < whole.size() - compiled::checksum_bytes; ++place) {
-      std::string body = whole.substr(0, whole.size() - compiled::checksum_bytes);
+      std::string body = unsealed(whole);
       body[place] = static_cast<char>(body[place] ^ (random() % 2 == 0 ? 1 : random()));
-      body += bytes_of(std::array{hash_token_bytes(body)});
-      const std::string failure = failure_of([&] { behaviour_of(load(loom(body))); });
+      const std::string failure = failure_of([&] { behaviour_of(load(sealed(body))); });
       ++(failure == "no error" ? loaded : refused);
     }
   }
