@@ -29,6 +29,7 @@ void append_part_at(std::string& out, const void* part) {
 }
 
 template <typename... Parts>
+// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is constexpr.
 inline constexpr PartAppender part_appenders[] = {append_part_at<Parts>...};
 
 std::string concat_parts(const PartAppender* appenders, std::initializer_list<const void*> parts);

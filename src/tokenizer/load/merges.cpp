@@ -89,7 +89,11 @@ class MergeReader {
     };
     std::size_t guessed = 0;
     for (TokenId last = merges_.empty() ? 0 : merges_.back().result; guessed < count_; ++guessed) {
-      if (!makes(guessed, ++last) && !makes(guessed, --last)) break;
+      if (makes(guessed, last + 1)) {
+        ++last;
+      } else if (!makes(guessed, last)) {
+        break;
+      }
       results[guessed] = last;
     }
     const std::span rest(parts_.data() + (2 * guessed), 2 * (count_ - guessed));
