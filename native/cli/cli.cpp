@@ -143,10 +143,10 @@ void run_compile(Words words) {
   table.set(parse_arguments(table, words));
   options.check();
   const std::string bytes = compile_tokenizer(find_tokenizer(options.inputs.front()), options.tokens);
-  const Tokenizer loaded({.chosen = options.output, .contents = {{options.output, bytes}}}, {});
   PosixFileSystem files;
   write_compiled(files, options, bytes);
   if (options.quiet) return;
+  const Tokenizer loaded({.chosen = options.output, .contents = {{options.output, bytes}}}, {});
   print_summary({{"Tokenizer", loaded.description()},
                  {"Output", concat(options.output, ", ", byte_size(bytes.size()))}});
 }
