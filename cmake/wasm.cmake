@@ -15,7 +15,8 @@ file(GLOB warm CONFIGURE_DEPENDS
 list(FILTER hot EXCLUDE REGEX "/(plan|segmenter)\\.cpp$")
 list(FILTER warm EXCLUDE REGEX "/(alignment|byte_level_extras|character_model|definition|graphemes|normalizer|pre_tokenizer|regex|roles|stream_decoder|tokenizer)\\.cpp$")
 set_source_files_properties(${warm} PROPERTIES COMPILE_OPTIONS -Os)
-set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
+# V8 unrolls loops by itself, and takes longer to optimise those that are unrolled already.
+set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
 
 # The unit tests are CommonJS, which the checkout's package.json would have Node take for ES modules.
 file(WRITE "${PROJECT_BINARY_DIR}/package.json" "{}\n")

@@ -16,7 +16,7 @@ namespace tokenloom {
 /// for the disk. Thread-safe.
 class DiskQueue {
  public:
-  static constexpr std::size_t block_bytes = std::size_t{2} << 20;
+  static constexpr std::size_t block_bytes = std::size_t{4} << 20;
   /// Of blocks in memory, and of the parts of a file that can be written around the page cache.
   static constexpr std::size_t alignment = 4096;
 

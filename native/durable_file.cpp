@@ -88,13 +88,14 @@ void DurableFile::write(std::uint64_t offset, std::string_view bytes) {
       run.head += part;
     } else {
       if (run.block == nullptr) run.block = queue_.take_block();
-      part = bytes.substr(0, run.block_offset + DiskQueue::block_bytes - run.end);
+      part = bytes.substr(0, run.block_offset + run.block_size - run.end);
       copy_uncached(part, run.block + (run.end - run.block_offset));
     }
     bytes.remove_prefix(part.size());
     run.end += part.size();
-    if (run.end == run.block_offset + DiskQueue::block_bytes) {
-      submit_block(run, DiskQueue::block_bytes);
+    if (run.end == run.block_offset + run.block_size) {
+      submit_block(run, run.block_size);
+      run.block_size = std::min(run.block_size * 2, DiskQueue::block_bytes);
       throw_if_failed();
     }
   }

@@ -32,6 +32,8 @@ class DurableFile : public PosixFile {
     std::uint64_t begin;
     std::uint64_t end;
     std::uint64_t block_offset;  ///< Aligned. The block holds the run's bytes from here on.
+    /// The first blocks are small, so that the disk starts early.
+    std::size_t block_size = DiskQueue::block_bytes / 8;
     char* block = nullptr;
     std::string head{};  ///< What comes before the first aligned offset.
   };

@@ -13,6 +13,7 @@
 #include "native/hub.hpp"
 #include "native/ordered_map.hpp"
 #include "native/sqlite.hpp"
+#include "tokenizer/shared_cache.hpp"
 
 namespace tokenloom {
 
@@ -44,39 +45,64 @@ unsigned thread_count(const JobOptions& options) {
 
 namespace {
 
-using Workers = std::vector<std::unique_ptr<Worker>>;
 using Commit = std::function<void(const Result&)>;
 
-void run_tasks(const std::function<bool(Task&)>& next, const Commit& commit, Workers& workers,
-               const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer) {
-  ordered_map<Task, Result>(
-      static_cast<unsigned>(workers.size()), next,
-      [&](unsigned thread, Task& task, Result& result) {
-        if (!workers[thread]) workers[thread] = std::make_unique<Worker>(options, tokenizer);
-        workers[thread]->run(task, result);
-      },
-      commit);
-}
+/// A worker for each thread, made when that first gets a task.
+class Crew {
+ public:
+  Crew(const JobOptions& options, std::shared_ptr<const Tokenizer> tokenizer, unsigned threads,
+       std::uint64_t input_bytes)
+      : options_(options),
+        tokenizer_(std::move(tokenizer)),
+        workers_(threads),
+        caches_(SharedCache::count_for(threads)),
+        bytes_per_cache_(input_bytes / caches_.size()) {
+    if (threads > 1) std::ranges::generate(caches_, [] { return std::make_shared<SharedCache>(); });
+  }
 
-void close_stage(const Job& job, Workers& workers, const Commit& commit) {
-  if (Task task; !job.closing_task(task)) return;
-  struct Closing {
-    Task task;
-    std::unique_ptr<Worker>* worker;
-  };
-  std::size_t next = 0;
-  ordered_map<Closing, Result>(
-      static_cast<unsigned>(workers.size()),
-      [&](Closing& closing) {
-        closing.worker = workers.data() + next;
-        return next++ < workers.size() && job.closing_task(closing.task);
-      },
-      [](unsigned /*thread*/, Closing& closing, Result& result) {
-        result = {};
-        if (*closing.worker) (*closing.worker)->run(closing.task, result);
-      },
-      commit);
-}
+  void run_tasks(const std::function<bool(Task&)>& next, const Commit& commit) {
+    ordered_map<Task, Result>(
+        thread_count(), next,
+        [this](unsigned thread, Task& task, Result& result) { worker(thread).run(task, result); }, commit);
+  }
+
+  void close_stage(const Job& job, const Commit& commit) {
+    if (Task task; !job.closing_task(task)) return;
+    struct Closing {
+      Task task;
+      std::unique_ptr<Worker>* worker;
+    };
+    std::size_t next = 0;
+    ordered_map<Closing, Result>(
+        thread_count(),
+        [&](Closing& closing) {
+          closing.worker = workers_.data() + next;
+          return next++ < workers_.size() && job.closing_task(closing.task);
+        },
+        [](unsigned /*thread*/, Closing& closing, Result& result) {
+          result = {};
+          if (*closing.worker) (*closing.worker)->run(closing.task, result);
+        },
+        commit);
+  }
+
+ private:
+  unsigned thread_count() const { return static_cast<unsigned>(workers_.size()); }
+
+  Worker& worker(unsigned thread) {
+    if (!workers_[thread]) {
+      workers_[thread] = std::make_unique<Worker>(
+          options_, tokenizer_, caches_[thread / SharedCache::most_encoders], bytes_per_cache_);
+    }
+    return *workers_[thread];
+  }
+
+  const JobOptions& options_;
+  std::shared_ptr<const Tokenizer> tokenizer_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::vector<std::shared_ptr<SharedCache>> caches_;
+  std::uint64_t bytes_per_cache_;
+};
 
 }  // namespace
 
@@ -85,30 +111,30 @@ Outcome run_job(const JobOptions& options, const std::shared_ptr<const Tokenizer
   const Machine machine{thread_count(options),
                         [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }};
   Job job(options, tokenizer, files, make_sqlite_database, schedule_on_disk(machine));
-  Workers workers(machine.threads);
+  Crew crew(options, tokenizer, machine.threads, job.expected_bytes());
   const Commit commit = [&](const Result& result) {
     job.commit(result);
     report(job.progress());
   };
   while (job.next_stage()) {
     report(job.progress());
-    run_tasks([&](Task& task) { return job.next_task(task); }, commit, workers, options, tokenizer);
-    close_stage(job, workers, commit);
+    crew.run_tasks([&](Task& task) { return job.next_task(task); }, commit);
+    crew.close_stage(job, commit);
   }
   return job.outcome();
 }
 
 void run_stage(Stage& stage, const JobOptions& options, const std::shared_ptr<const Tokenizer>& tokenizer,
                const Report& report) {
-  Workers workers(thread_count(options));
   Progress progress = stage.scope();
+  Crew crew(options, tokenizer, thread_count(options), progress.total);
   report(progress);
   const Commit commit = [&](const Result& result) {
     stage.commit(result);
     progress.done += result.place.amount;
     report(progress);
   };
-  run_tasks([&](Task& task) { return stage.next_task(task); }, commit, workers, options, tokenizer);
+  crew.run_tasks([&](Task& task) { return stage.next_task(task); }, commit);
 }
 
 }  // namespace tokenloom

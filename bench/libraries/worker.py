@@ -141,6 +141,8 @@ def prepare() -> Iterable[bytes]:
 
 def main() -> None:
     os.environ["RAYON_NUM_THREADS"] = str(request.threads)
+    # NumPy's OpenBLAS would start a thread that spins on the second core for the next tenth of a second.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Collections would charge a library for the objects that this script keeps.
     gc.disable()
     tasks = {

@@ -10,7 +10,8 @@ set_source_files_properties(core/tokenizer.cpp PROPERTIES COMPILE_OPTIONS -Os)
 # The facade instantiates a module and lends it files, so the glue needs nothing from any environment. With
 # exports.js the imports and exports keep their names, so that the full module's glue serves all.
 target_link_options(tokenloom_bindings INTERFACE
-  -Oz --no-entry -lexports.js -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  # With -Oz, Binaryen would merge hot functions that are alike, which is slower and no smaller once compressed.
+  -O2 --no-entry -lexports.js -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=emmalloc
   "--pre-js=${CMAKE_CURRENT_SOURCE_DIR}/before-glue.js"
   -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAPU32

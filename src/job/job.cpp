@@ -33,6 +33,13 @@ std::vector<Input> Job::list_inputs() const {
   return find_inputs(files, context_.options.inputs, is_own_output);
 }
 
+std::uint64_t Job::expected_bytes() const {
+  if (context_.options.scale.dry_run) return 0;
+  std::uint64_t total = 0;
+  for (const Input& input : context_.inputs) total += input.byte_count;
+  return total;
+}
+
 bool Job::next_stage() {
   stage_.reset();
   stage_ = schedule_->next_stage();

@@ -13,9 +13,12 @@
 
 namespace tokenloom {
 
-Worker::Worker(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer)
+Worker::Worker(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer,
+               std::shared_ptr<SharedCache> shared_cache, std::uint64_t expected_bytes)
     : options_(std::move(options)),
       tokenizer_(std::move(tokenizer)),
+      shared_cache_(std::move(shared_cache)),
+      expected_bytes_(expected_bytes),
       json_lines_(options_.corpus.text_field) {
   if (options_.append_eos) end_token_.push_back(tokenizer_->role(Role::eos));
 }
@@ -64,7 +67,7 @@ void Worker::read_block(Task& task, Result& result) {
     return;
   }
   parse_documents(task, result);
-  if (!encoder_) encoder_.emplace(tokenizer_);
+  if (!encoder_) encoder_.emplace(tokenizer_, shared_cache_).expect(expected_bytes_);
   encoder_->encode(documents_.texts, result.tokens.sequences);
   result.tokens.document_sizes.swap(documents_.document_sizes);
   result.tokens.weights.swap(documents_.weights);

@@ -15,7 +15,9 @@ namespace tokenloom {
 /// before, except that word counts are held back and handed on in bulk. Each thread needs its own.
 class Worker {
  public:
-  Worker(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer);
+  /// The last two are for its Encoder, and change only its speed.
+  Worker(JobOptions options, std::shared_ptr<const Tokenizer> tokenizer,
+         std::shared_ptr<SharedCache> shared_cache = {}, std::uint64_t expected_bytes = 0);
 
   /// It may take the task's memory.
   void run(Task& task, Result& result);
@@ -31,6 +33,8 @@ class Worker {
 
   JobOptions options_;
   std::shared_ptr<const Tokenizer> tokenizer_;
+  std::shared_ptr<SharedCache> shared_cache_;
+  std::uint64_t expected_bytes_;
   std::vector<TokenId> end_token_;  ///< Empty unless it is to be appended.
   JsonLinesParser json_lines_;
   DocumentBatch documents_;

@@ -49,6 +49,10 @@ void TokenBatch::count(const Tokenizer& tokenizer, unsigned id_bytes, Counts& co
       with_ids(bytes_of(sequences.ids), id_bytes, [&](auto ids) { return occurrences(ids, *unknown); });
 }
 
+void append_widened(Buffer<TokenId>& out, std::string_view bytes, unsigned id_bytes) {
+  with_ids(bytes, id_bytes, [&](auto ids) { std::copy(ids.begin(), ids.end(), out.extend(ids.size())); });
+}
+
 void TokenBatch::drop_end_tokens(TokenId end_token, unsigned id_bytes) {
   const std::string_view ending(reinterpret_cast<const char*>(&end_token), id_bytes);
   std::string_view rest = bytes_of(sequences.ids);

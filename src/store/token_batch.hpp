@@ -70,8 +70,6 @@ inline void append_id(Bytes& out, TokenId id, unsigned id_bytes) {
   std::memcpy(out.extend(id_bytes), &id, id_bytes);
 }
 
-inline void append_widened(Buffer<TokenId>& out, std::string_view bytes, unsigned id_bytes) {
-  with_ids(bytes, id_bytes, [&](auto ids) { std::copy(ids.begin(), ids.end(), out.extend(ids.size())); });
-}
+void append_widened(Buffer<TokenId>& out, std::string_view bytes, unsigned id_bytes);
 
 }  // namespace tokenloom

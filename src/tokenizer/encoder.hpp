@@ -21,19 +21,24 @@ inline unsigned id_bytes(const Tokenizer& tokenizer) { return tokenizer.size() <
 
 class Engine;
 class Segmenter;
+struct SharedCache;
 
-/// Turns text into ids. It owns a word cache, so each thread needs its own.
+/// Turns text into ids. Each thread needs its own.
 class Encoder {
  public:
   /// Holds the distinct words of some hundred megabytes of English.
   static constexpr std::size_t default_cache_bytes = std::size_t{48} << 20;
 
-  /// The cache starts at a few kilobytes and grows up to `cache_bytes`. Its size changes no id.
-  explicit Encoder(std::shared_ptr<const Tokenizer> tokenizer, std::size_t cache_bytes = default_cache_bytes);
+  /// The word cache starts at a few kilobytes and grows up to `cache_bytes`. Neither its size nor sharing it
+  /// changes an id.
+  explicit Encoder(std::shared_ptr<const Tokenizer> tokenizer, std::shared_ptr<SharedCache> shared = {},
+                   std::size_t cache_bytes = default_cache_bytes);
   Encoder(Encoder&&) noexcept;
   Encoder& operator=(Encoder&&) noexcept;
   ~Encoder();
 
+  /// Says that about this much text is about to pass through the cache, which then need not grow in steps.
+  void expect(std::uint64_t text_bytes);
   /// Replaces the contents of `out`. Each text must be valid UTF-8. Adds no special tokens.
   void encode(const TextBatch& texts, IdBatch& out);
 

@@ -20,7 +20,10 @@ void copy_padded(void* to, const void* from, std::size_t byte_count) {
 }
 
 inline bool equal_padded(const char* first, const char* second, std::size_t size) {
-  if (size > ShortKey::max_bytes) return std::memcmp(first, second, size) == 0;
+  for (; size > ShortKey::max_bytes;
+       size -= ShortKey::max_bytes, first += ShortKey::max_bytes, second += ShortKey::max_bytes) {
+    if (load_unaligned<ShortKey>(first).difference(load_unaligned<ShortKey>(second)) != 0) return false;
+  }
   return ShortKey::of(first, size).difference(ShortKey::of(second, size)) == 0;
 }
 

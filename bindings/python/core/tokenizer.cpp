@@ -28,10 +28,54 @@ std::size_t frame_length(const Tokenizer& tokenizer, bool framed) {
   return framed ? tokenizer.template_prefix().size() + tokenizer.template_suffix().size() : 0;
 }
 
-void give_back(TokenizerHandle& handle, std::unique_ptr<Station> station) {
-  if (station && station->texts.bytes.capacity() < most_pooled_bytes)
-    handle.stations.give_back(std::move(station));
+bool is_worth_keeping(const std::unique_ptr<Station>& station) {
+  return station && station->texts.bytes.capacity() < most_pooled_bytes;
 }
+
+void give_back(TokenizerHandle& handle, std::unique_ptr<Station> station) {
+  if (is_worth_keeping(station)) handle.stations.give_back(std::move(station));
+}
+
+/// A station for each thread of one batch. Make it and give it back while the GIL is held.
+class BatchStations {
+ public:
+  BatchStations(TokenizerHandle& handle, std::size_t threads)
+      : handle_(handle),
+        alone_(threads == 1 ? handle.stations.take() : nullptr),
+        groups_(threads == 1 ? 0 : SharedCache::count_for(threads)) {
+    for (std::unique_ptr<StationGroup>& group : groups_) {
+      group = handle.station_groups.take();
+      if (!group) group = std::make_unique<StationGroup>();
+    }
+  }
+
+  std::size_t cache_count() const { return std::max<std::size_t>(groups_.size(), 1); }
+
+  Station& operator[](unsigned thread) {
+    StationGroup* const group =
+        groups_.empty() ? nullptr : groups_[thread / SharedCache::most_encoders].get();
+    std::unique_ptr<Station>& station =
+        group != nullptr ? group->stations[thread % SharedCache::most_encoders] : alone_;
+    if (!station)
+      station = std::make_unique<Station>(handle_.tokenizer, group != nullptr ? group->cache : nullptr);
+    return *station;
+  }
+
+  void give_back() {
+    python::give_back(handle_, std::move(alone_));
+    for (std::unique_ptr<StationGroup>& group : groups_) {
+      for (std::unique_ptr<Station>& station : group->stations) {
+        if (!is_worth_keeping(station)) station.reset();
+      }
+      handle_.station_groups.give_back(std::move(group));
+    }
+  }
+
+ private:
+  TokenizerHandle& handle_;
+  std::unique_ptr<Station> alone_;
+  std::vector<std::unique_ptr<StationGroup>> groups_;
+};
 
 /// The station that holds the text's ids.
 std::unique_ptr<Station> encode_one(TokenizerHandle& handle, nb::handle string) {
@@ -85,34 +129,33 @@ nb::tuple encode_batch(TokenizerHandle& handle, const nb::tuple& strings, bool f
   task_starts.push_back(texts.size());
 
   const JobOptions& options = batch_options(arguments_from(arguments));
-  std::vector<std::unique_ptr<Station>> stations(
-      task_count == 1 ? 1 : std::min<std::size_t>(task_count, thread_count(options)));
-  for (std::unique_ptr<Station>& station : stations) station = handle.stations.take();
+  const auto threads =
+      static_cast<unsigned>(task_count == 1 ? 1 : std::min<std::size_t>(task_count, thread_count(options)));
+  BatchStations stations(handle, threads);
   IdRows rows(*handle.tokenizer, framed, expected_ids);
 
-  const auto encode_task = [&](std::unique_ptr<Station>& station, std::size_t task, IdBatch* ids) {
-    if (!station) station = std::make_unique<Station>(handle.tokenizer);
-    station->texts.clear();
+  const auto encode_task = [&](Station& station, std::size_t task, IdBatch& ids) {
+    station.texts.clear();
     for (std::size_t index = task_starts[task]; index < task_starts[task + 1]; ++index) {
-      texts[index].append_utf8(station->texts.bytes, index);
-      station->texts.end_text();
+      texts[index].append_utf8(station.texts.bytes, index);
+      station.texts.end_text();
     }
-    station->encoder.encode(station->texts, ids != nullptr ? *ids : station->ids);
+    station.encoder.expect(characters / stations.cache_count());
+    station.encoder.encode(station.texts, ids);
   };
   {
     std::optional<nb::gil_scoped_release> release;
     if (characters + texts.size() >= short_text) release.emplace();
     if (task_count == 1) {
-      encode_task(stations[0], 0, nullptr);
-      rows.append(stations[0]->ids);
+      encode_task(stations[0], 0, stations[0].ids);
+      rows.append(stations[0].ids);
     } else {
       std::size_t next = 0;
       auto checked_at = std::chrono::steady_clock::now();
       ordered_map<std::size_t, IdBatch>(
-          static_cast<unsigned>(stations.size()),
-          [&](std::size_t& task) { return (task = next++) < task_count; },
+          threads, [&](std::size_t& task) { return (task = next++) < task_count; },
           [&](unsigned thread, std::size_t task, IdBatch& ids) {
-            encode_task(stations[thread], task, &ids);
+            encode_task(stations[thread], task, ids);
             // Thread 0 is the caller's, and so the one that gets Ctrl-C.
             if (thread != 0 || std::chrono::steady_clock::now() - checked_at < signal_pause) return;
             const nb::gil_scoped_acquire acquire;
@@ -122,7 +165,7 @@ nb::tuple encode_batch(TokenizerHandle& handle, const nb::tuple& strings, bool f
           [&](const IdBatch& ids) { rows.append(ids); });
     }
   }
-  for (std::unique_ptr<Station>& station : stations) give_back(handle, std::move(station));
+  stations.give_back();
   return rows.take();
 }
 

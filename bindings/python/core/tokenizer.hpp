@@ -4,16 +4,24 @@
 #include "core/convert.hpp"
 #include "tokenizer/alignment.hpp"
 #include "tokenizer/encoder.hpp"
+#include "tokenizer/shared_cache.hpp"
 
 namespace tokenloom::python {
 
 /// An encoder, with the buffers on both its sides.
 struct Station {
-  explicit Station(const std::shared_ptr<const Tokenizer>& tokenizer) : encoder(tokenizer) {}
+  explicit Station(const std::shared_ptr<const Tokenizer>& tokenizer, std::shared_ptr<SharedCache> cache = {})
+      : encoder(tokenizer, std::move(cache)) {}
 
   Encoder encoder;
   TextBatch texts;
   IdBatch ids;
+};
+
+/// For the threads of a batch that fill one word cache. Each makes its own station.
+struct StationGroup {
+  std::shared_ptr<SharedCache> cache = std::make_shared<SharedCache>();
+  std::array<std::unique_ptr<Station>, SharedCache::most_encoders> stations;
 };
 
 struct DecodeScratch {
@@ -31,6 +39,7 @@ struct TokenizerHandle {
   TokenizerFiles files;  ///< Kept for pickling and saving.
   std::shared_ptr<const Tokenizer> tokenizer;
   Pool<Station> stations;
+  Pool<StationGroup> station_groups;
   Pool<Aligner> aligners;
   Pool<DecodeScratch> decode_scratches;
 };

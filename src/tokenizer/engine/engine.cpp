@@ -14,12 +14,12 @@
 #include <span>
 #include <utility>
 
+#include "tokenizer/engine/cache_access.hpp"
 #include "tokenizer/engine/chunk_preparer.hpp"
 #include "tokenizer/engine/id_writer.hpp"
 #include "tokenizer/engine/probe.hpp"
 #include "tokenizer/engine/running_total.hpp"
 #include "tokenizer/engine/scanner.hpp"
-#include "tokenizer/engine/word_cache.hpp"
 #include "tokenizer/engine/word_context.hpp"
 
 namespace tokenloom {
@@ -33,12 +33,14 @@ class CachingEngine final : public Engine {
         pattern_(settings.plan.pattern),
         model_(*definition.model),
         cut_rule_(settings.plan.cuts),
-        cache_(settings.cache_bytes, definition.unigram != nullptr) {
+        cache_(settings.cache_bytes, definition.unigram != nullptr, settings.shared) {
     scan_.inner_cuts = settings.plan.inner_cuts;
     if (definition.unigram == nullptr) return;
     context_.emplace(*definition.unigram);
     if (definition.unigram->gives_codes()) running_total_.emplace(*definition.unigram);
   }
+
+  void expect(std::uint64_t text_bytes) override { cache_.expect(text_bytes); }
 
   void encode(const TextBatch& texts, Bytes& ids, Buffer<std::uint32_t>& lengths) override {
     ids.clear();
@@ -50,18 +52,16 @@ class CachingEngine final : public Engine {
     for (scan_.start(texts); !scan_.finished();) {
       std::size_t text = scan_.text_count;
       scan_.advance(cut_rule_, lengths.data());
-      cache_.grow_if_crowded();
-      find_spilled(
-          {unsettled_.data(), probe_cache(scan_, cache_.index(), values_.data(), unsettled_.data())});
+      cache_.read([this](const Cache& cache) {
+        find_spilled(
+            cache, {unsettled_.data(), probe_cache(scan_, cache.index(), values_.data(), unsettled_.data())});
+      });
       encode_misses();
       codes_.clear();
       append_ids(running_total_ ? codes_ : ids);
       if (running_total_) resolve_codes(lengths.data() + text, scan_.text_count - text, ids);
       // Only now, as values may point into the cache.
-      for (const Miss& miss : misses_) {
-        if (!miss.needs_context && miss.original == nullptr)
-          cache_.insert(miss.key, chunk_at(miss.chunk), ids_of(miss));
-      }
+      if (!misses_.empty()) remember_misses();
       for (; text < scan_.text_count; ++text) {
         const std::uint32_t text_end = positions_[lengths[text]];
         lengths[text] = text_end - std::exchange(text_start, text_end);
@@ -96,35 +96,40 @@ class CachingEngine final : public Engine {
   }
 
   /// Leaves the chunks that are not in the cache at all in `misses_`.
-  void find_spilled(std::span<const std::uint32_t> chunks) {
+  void find_spilled(const Cache& cache, std::span<const std::uint32_t> chunks) {
+    cache_.prepare_to_hold(chunks.size());
     misses_.resize(chunks.size());
     for (std::size_t index = 0; index < chunks.size(); ++index) {
       misses_[index].chunk = chunks[index];
       misses_[index].key = Cache::key_of(chunk_at(chunks[index]));
-      __builtin_prefetch(&cache_.index()[misses_[index].key]);
+      __builtin_prefetch(&cache.index()[misses_[index].key]);
     }
-    for (const Miss& miss : misses_) cache_.prefetch_spill(miss.key);
+    for (const Miss& miss : misses_) cache.prefetch_spill(miss.key);
     spilled_id_count_ = 0;
     Miss* kept = misses_.data();
     for (const Miss& miss : misses_) {
-      if (const auto ids = cache_.find_spilled(miss.key, chunk_at(miss.chunk))) {
-        set_value(miss.chunk, *ids);
+      if (const auto ids = cache.find_spilled(miss.key, chunk_at(miss.chunk))) {
+        set_value(miss.chunk, cache_.hold(*ids));
       } else {
         *kept = {miss.key, miss.chunk, false, nullptr, 0, 0, 0};
-        find_original(*kept++);
+        find_original(*kept++, cache.index());
       }
     }
     misses_.set_end(kept);
   }
 
+  static bool is_same(std::string_view first, std::string_view second) {
+    return first.size() == second.size() && equal_padded(&first.front(), &second.front(), first.size());
+  }
+
   /// A new name, above all in code, tends to come again before it is in the cache.
-  void find_original(Miss& miss) {
+  void find_original(Miss& miss, CacheIndex index) {
     const auto number = static_cast<std::uint16_t>(&miss - misses_.data());
-    const auto line = static_cast<std::size_t>(&cache_.index()[miss.key] - cache_.index().lines);
+    const auto line = static_cast<std::size_t>(&index[miss.key] - index.lines);
     const std::uint16_t earlier = std::exchange(recent_misses_[line % recent_misses_.size()], number);
     const Miss& other = misses_[std::min(earlier, number)];
     if ((other.key.difference(miss.key) | std::uint64_t{earlier >= number}) == 0 &&
-        chunk_at(other.chunk) == chunk_at(miss.chunk))
+        is_same(chunk_at(other.chunk), chunk_at(miss.chunk)))
       miss.original = &other;
   }
 
@@ -188,6 +193,15 @@ class CachingEngine final : public Engine {
     }
   }
 
+  void remember_misses() {
+    cache_.write([this](const auto& add) {
+      for (const Miss& miss : misses_) {
+        if (!miss.needs_context && miss.original == nullptr)
+          add(miss.key, chunk_at(miss.chunk), ids_of(miss));
+      }
+    });
+  }
+
   void set_value(std::size_t chunk, std::span<const Id> ids) {
     CacheValue& value = values_[chunk];
     if (Cache::fits_inline(ids)) return Cache::set_inline(value, ids);
@@ -206,7 +220,8 @@ class CachingEngine final : public Engine {
   }
 
   /// Makes ids of `codes_`. Afterwards `positions_` count ids, but only at the ends of the given texts.
-  void resolve_codes(const std::uint32_t* chunks_until, std::size_t text_count, Bytes& ids) {
+  [[gnu::noinline]] void resolve_codes(const std::uint32_t* chunks_until, std::size_t text_count,
+                                       Bytes& ids) {
     std::uint32_t* const positions = positions_.data();
     std::size_t chunk = 0;
     std::size_t begin = 0;
@@ -235,7 +250,7 @@ class CachingEngine final : public Engine {
   SplitPattern pattern_;
   const Model& model_;
   CutRule cut_rule_;
-  Cache cache_;
+  CacheAccess<Id> cache_;
 
   // For each chunk of the slab.
   Scan scan_;
@@ -265,6 +280,8 @@ class RenumberingEngine final : public Engine {
  public:
   RenumberingEngine(const TokenizerDefinition& definition, const Settings& settings)
       : renumbering_(definition.renumbering), id_bytes_(settings.id_bytes), inner_(definition, settings) {}
+
+  void expect(std::uint64_t text_bytes) override { inner_.expect(text_bytes); }
 
   void encode(const TextBatch& texts, Bytes& ids, Buffer<std::uint32_t>& lengths) override {
     inner_.encode(texts, ids, lengths);

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tokenizer/load_ahead.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tokenizer/engine/probe.cpp"
 #include <hwy/foreach_target.h>
@@ -117,14 +119,7 @@ std::size_t probe_slab(const Scan& scan, CacheIndex index, CacheValue* values, s
   std::fill_n(offsets.data() + count, prefetch_distance, 0);
 
   const char* const lines = reinterpret_cast<const char*>(index.lines);
-#if HWY_TARGET == HWY_WASM
-  // It has no prefetch, but a loop that only reads keeps as many lines on their way.
-  std::uint32_t touched = 0;
-  HWY_UNROLL(4)
-  for (std::size_t chunk = 0; chunk < count; ++chunk)
-    touched |= load_unaligned<std::uint32_t>(lines + offsets[chunk]);
-  [[maybe_unused]] const volatile std::uint32_t kept = touched;
-#endif
+  load_ahead(std::span(offsets.data(), count), [lines](std::uint32_t offset) { return lines + offset; });
   for (std::size_t chunk = 0; chunk < std::min(count, prefetch_distance); ++chunk)
     __builtin_prefetch(lines + offsets[chunk]);
   HWY_UNROLL(4)

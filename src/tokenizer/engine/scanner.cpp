@@ -326,7 +326,8 @@ HWY_NOINLINE void scan_slab(Scan& scan, std::uint32_t* chunks_until, const Rule 
   const std::size_t block_count = (places + block_bytes - 1) / block_bytes;
   scan.offset += places;
 
-  std::array<Bits, max_blocks + 1> text_starts{};
+  std::array<Bits, max_blocks + 1> text_starts;
+  std::fill_n(text_starts.data(), block_count + 1, 0);
   const std::size_t first_text = scan.text_count;
   std::size_t text_count = first_text;
   for (; text_count < texts.size() && texts.ends[text_count] < scan.offset; ++text_count) {

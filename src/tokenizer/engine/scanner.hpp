@@ -26,8 +26,8 @@ enum class CutRule : std::uint8_t {
 
 /// A pass over a batch of texts, a slab at a time. No chunk crosses the end of a text.
 struct Scan {
-  /// Large enough to have a dozen misses to overlap, small enough to stay near L1.
-  static constexpr std::size_t slab_bytes = 4096;
+  /// Large enough to have some dozens of misses to overlap, small enough to stay near L1.
+  static constexpr std::size_t slab_bytes = 8192;
 
   /// Starts again, on `batch`, which must hold some bytes.
   void start(const TextBatch& batch);

@@ -30,6 +30,8 @@ template <typename Id>
 class WordCache {
  public:
   static constexpr std::size_t inline_ids = sizeof CacheValue::payload / std::min<std::size_t>(sizeof(Id), 3);
+  /// Chunks that need more hardly ever come twice.
+  static constexpr std::size_t max_record_bytes = 256;
 
   /// Up to two thirds of `max_bytes` go to the lines, and one third to the arena. With dear misses it grows
   /// sooner.
@@ -59,7 +61,7 @@ class WordCache {
     value.id_count = static_cast<std::uint8_t>(ids.size());
   }
 
-  /// Valid until `grow_if_crowded`.
+  /// Valid until `grow_if_needed`.
   CacheIndex index() const { return index_; }
 
   void prefetch_spill(const ShortKey& key) const {
@@ -76,7 +78,8 @@ class WordCache {
     if (line.keys[entry].difference(key) != 0 || !is_spilled(line, entry)) return std::nullopt;
     const auto spill = load_unaligned<Spill>(&line.values[entry]);
     const Id* ids = arena_.data() + spill.offset;
-    if (is_long(chunk) && std::memcmp(ids + spill.count, chunk.data(), chunk.size()) != 0)
+    if (is_long(chunk) && !equal_padded(reinterpret_cast<const char*>(ids + spill.count),
+                                        std::to_address(chunk.begin()), chunk.size()))
       return std::nullopt;
     return std::span(ids, spill.count);
   }
@@ -98,11 +101,16 @@ class WordCache {
     ++insertions_;
   }
 
-  void grow_if_crowded() {
+  /// If it is crowded, or too small for the words that so much more text is likely to bring.
+  void grow_if_needed(std::uint64_t coming_bytes) {
     const std::size_t tolerated =
         lines_.size() * (lines_.size() < large_lines ? 1 : 2) / (has_dear_misses_ ? 2 : 1);
-    if (insertions_ > tolerated && lines_.size() < max_lines_) [[unlikely]]
-      resize(std::min(lines_.size() * 4, max_lines_));
+    const std::uint64_t likely =
+        std::max(std::min<std::uint64_t>(coming_bytes / 32, large_lines), coming_bytes / 192);
+    const auto wanted = static_cast<std::size_t>(std::min<std::uint64_t>(
+        std::max<std::uint64_t>(likely, insertions_ > tolerated ? lines_.size() * 4 : 0), max_lines_));
+    if (wanted >= lines_.size() * 2) [[unlikely]]
+      resize(std::bit_floor(wanted));
   }
 
  private:
@@ -112,11 +120,14 @@ class WordCache {
     std::uint32_t count;
   };
 
-  /// Chunks that need more hardly ever come twice.
-  static constexpr std::size_t max_record_bytes = 256;
   static constexpr std::size_t first_lines = 256;
-  /// From 16 MiB on, fresh memory costs more than the misses of a crowded table for a good while.
+  /// From here on, fresh memory costs more than the misses of a crowded table for a good while. WebAssembly
+  /// gets its memory in small pages, which cost many times more.
+#ifdef __wasm__
+  static constexpr std::size_t large_lines = 1 << 12;
+#else
   static constexpr std::size_t large_lines = 1 << 18;
+#endif
 
   static bool is_long(std::string_view chunk) { return chunk.size() > ShortKey::max_bytes; }
   static bool is_spilled(const CacheLine& line, std::size_t entry) {
@@ -151,9 +162,10 @@ class WordCache {
   /// An index is the top bits of a hash, so each old line fills the next few new ones, and memory is written
   /// once.
   void resize(std::size_t line_count) {
+    // Running out of memory must leave it whole, since another thread may go on with it.
     Buffer<CacheLine> old;
+    old.reserve(line_count);
     old.swap(lines_);
-    lines_.reserve(line_count);
     index_ = {lines_.data(), 32 - std::countr_zero(line_count)};
     if (old.empty()) lines_.assign(line_count, {});
     for (const CacheLine& line : old) {

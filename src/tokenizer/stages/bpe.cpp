@@ -35,8 +35,11 @@ BytePairModel::BytePairModel(MergeTable::Builder&& builder, std::span<const Merg
       listed_(std::move(builder.listed())),
       hash_(hash_token_bytes(bytes_of(merges)) ^ hash_token_bytes(bytes_of(table_.byte_ids()))) {}
 
-inline const WholeCharacters& BytePairModel::characters() const {
-  return characters_.get([this] { return WholeCharacters(table_, listed_); });
+/// Null until the words that lacked them have lost about as much time as making them takes.
+inline const WholeCharacters* BytePairModel::characters() const {
+  if (const WholeCharacters* const made = characters_.find()) return made;
+  if (wide_word_count_.fetch_add(1, std::memory_order_relaxed) < listed_.size() / 16) return nullptr;
+  return &characters_.get([this] { return WholeCharacters(table_, listed_); });
 }
 
 /// Whether `at`, which is in a word or at its `end`, is a place to cut it. There is no branch.
@@ -59,10 +62,10 @@ std::size_t BytePairModel::take_bytes(std::string_view word, std::size_t least_s
   return part.size;
 }
 
-std::size_t BytePairModel::take_characters(std::string_view word, ShortMerge& part) const {
+std::size_t BytePairModel::take_characters(const WholeCharacters& whole, std::string_view word,
+                                           ShortMerge& part) const {
   const char* const end = word.data() + word.size();
   const char* at = word.data();
-  const WholeCharacters& whole = characters();
   std::size_t size = 0;
   std::size_t taken_bytes = 0;
   std::size_t taken_size = 0;
@@ -95,11 +98,12 @@ void BytePairModel::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId
   for (Word& word : words) {
     // Starting from bytes is quicker unless many of the characters are whole. One stands for all.
     const char* const middle = &word.text[word.text.size() / 2];
+    const WholeCharacters* const whole =
+        (word.text.back() & *middle & 0x80) != 0 && !word.is_broken ? characters() : nullptr;
     const bool looks_wide =
-        (word.text.back() & *middle & 0x80) != 0 && !word.is_broken &&
-        characters().has(unicode::decode_before(std::to_address(word.text.end())).code_point);
+        whole != nullptr && whole->has(unicode::decode_before(std::to_address(word.text.end())).code_point);
     for (std::string_view rest = word.text; !rest.empty();) {
-      rest.remove_prefix(looks_wide ? take_characters(rest, parts[count])
+      rest.remove_prefix(looks_wide ? take_characters(*whole, rest, parts[count])
                                     : take_bytes(rest, 1, parts[count]));
       owners[count] = &word;
       if (++count == parts.size()) finish_parts();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -25,16 +26,17 @@ class BytePairModel final : public Model {
   std::uint64_t hash() const override { return hash_; }
 
  private:
-  const WholeCharacters& characters() const;
+  const WholeCharacters* characters() const;
   bool falls_apart(const char* at, const char* end) const;
   /// These make `part` the longest narrow one that can be cut off the front of `word`, or else the shortest
   /// of any size. They return how many bytes it has.
   std::size_t take_bytes(std::string_view word, std::size_t least_size, ShortMerge& part) const;
-  std::size_t take_characters(std::string_view word, ShortMerge& part) const;
+  std::size_t take_characters(const WholeCharacters& whole, std::string_view word, ShortMerge& part) const;
 
   MergeTable table_;
   Buffer<std::array<Symbol, 2>> listed_;  ///< Each merge's symbols.
   Lazy<WholeCharacters> characters_;      ///< ASCII has no use for them.
+  mutable std::atomic<std::size_t> wide_word_count_ = 0;
   std::uint64_t hash_;
 };
 

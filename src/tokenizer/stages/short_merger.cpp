@@ -6,6 +6,8 @@
 
 #include <bit>
 
+#include "tokenizer/load_ahead.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tokenizer/stages/short_merger.cpp"
 #include <hwy/foreach_target.h>
@@ -45,6 +47,7 @@ HWY_INLINE Pending ask(const Rules& rules, Symbol left, Symbol right, ShortMerge
 }
 
 HWY_INLINE void settle(const Rules& rules, std::span<const Pending> pending) {
+  load_ahead(pending, [](const Pending& pair) { return pair.query.bucket; });
   const RankedMerges* const ranked = rules.ranked;
   for (const Pending& pair : pending) {
     std::uint32_t rank = PairTable::answer(pair.query);
@@ -58,14 +61,13 @@ HWY_INLINE void settle(const Rules& rules, std::span<const Pending> pending) {
 }
 
 /// Pairs of bytes have a table of their own, which needs no hash.
-template <std::size_t Width>
 HWY_INLINE void start_from_bytes(const MergeTable& table, ShortMerge& merge) {
   const Tag tag;
   const hn::Rebind<std::uint8_t, Tag> byte_tag;
   const hn::RebindToSigned<Tag> index_tag;
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(merge.bytes);
   const auto pair_count = hn::Set(tag, static_cast<std::uint32_t>(merge.size - 1));
-  for (std::uint32_t lane = 0; lane < Width; lane += lanes) {
+  for (std::uint32_t lane = 0; lane < merge.size; lane += lanes) {
     const auto places = hn::Iota(tag, lane);
     const auto is_pair = hn::Lt(places, pair_count);
     const auto left = hn::PromoteTo(tag, hn::LoadU(byte_tag, bytes + lane));
@@ -79,9 +81,7 @@ HWY_INLINE void start_from_bytes(const MergeTable& table, ShortMerge& merge) {
   }
 }
 
-template <std::size_t Width>
 HWY_INLINE Pending* start_from_symbols(const Rules& rules, ShortMerge& merge, Pending* pending) {
-  std::fill_n(merge.candidates.data(), Width, no_candidate);
   const Symbol* const byte_pairs = rules.table != nullptr ? rules.table->byte_pairs() : nullptr;
   for (std::uint32_t place = 0; place + 1 < merge.size; ++place) {
     const Symbol left = merge.symbols[place];
@@ -96,6 +96,11 @@ HWY_INLINE Pending* start_from_symbols(const Rules& rules, ShortMerge& merge, Pe
     pending += 1 - both_bytes;
   }
   return pending;
+}
+
+HWY_INLINE void clear_candidates(ShortMerge& merge, std::size_t begin, std::size_t end) {
+  for (std::size_t lane = begin; lane < end; lane += lanes)
+    hn::Store(hn::Set(Tag(), no_candidate), Tag(), merge.candidates.data() + lane);
 }
 
 template <std::size_t Width>
@@ -128,66 +133,70 @@ HWY_INLINE Pending* join(const Rules& rules, ShortMerge& merge, std::uint32_t ca
   return pending + (after != 0);
 }
 
-/// The merges of one width that are not finished.
-template <std::size_t Width>
-class Group {
- public:
-  HWY_INLINE Group(std::span<ShortMerge> merges, std::size_t least_size) {
-    for (ShortMerge& merge : merges) {
-      active_[count_] = &merge;
-      count_ += merge.size - least_size <= std::min(Width, ShortMerge::max_size) - least_size;
-    }
-  }
-
-  std::size_t count() const { return count_; }
-
-  HWY_INLINE void start(const Rules& rules, PendingList& pending) {
-    Pending* end = pending.data();
-    for (ShortMerge* const merge : std::span(active_.data(), count_)) {
-      merge->alive = (std::uint64_t{1} << merge->size) - 1;
-      if (merge->bytes != nullptr) {
-        start_from_bytes<Width>(*rules.table, *merge);
-        continue;
-      }
-      end = start_from_symbols<Width>(rules, *merge, end);
-      if (end > &pending[2 * max_short_merges])
-        settle(rules, {pending.data(), std::exchange(end, pending.data())});
-    }
-    settle(rules, {pending.data(), end});
-  }
-
-  /// Joins one pair in each.
-  HWY_INLINE Pending* step(const Rules& rules, Pending* pending) {
-    std::array<std::uint32_t, max_short_merges> lowest;
-    std::size_t unfinished = 0;
-    for (ShortMerge* const merge : std::span(active_.data(), count_)) {
-      const std::uint32_t candidate = lowest_candidate<Width>(*merge);
-      active_[unfinished] = merge;
-      lowest[unfinished] = candidate;
-      unfinished += candidate < no_candidate;
-    }
-    count_ = unfinished;
-    for (std::size_t index = 0; index < unfinished; ++index)
-      pending = join(rules, *active_[index], lowest[index], pending);
-    return pending;
-  }
-
- private:
-  std::array<ShortMerge*, max_short_merges> active_;
-  std::size_t count_ = 0;
+/// The pairs that are joined next, one in each unfinished merge.
+struct Choices {
+  std::array<ShortMerge*, max_short_merges + 1> merges;
+  std::array<std::uint32_t, max_short_merges> candidates;
 };
+
+/// Chooses for `merges`, and puts those that are not finished from `count` on. Returns the new count.
+template <std::size_t Width>
+HWY_INLINE std::size_t choose(std::span<ShortMerge* const> merges, Choices& choices, std::size_t count) {
+  for (ShortMerge* const merge : merges) {
+    const std::uint32_t candidate = lowest_candidate<Width>(*merge);
+    choices.merges[count] = merge;
+    choices.candidates[count] = candidate;
+    count += candidate < no_candidate;
+  }
+  return count;
+}
+
+/// Lists the merges of these sizes from `count` on, and returns the new count.
+HWY_INLINE std::size_t list(std::span<ShortMerge> merges, std::size_t least_size, std::size_t most_size,
+                            Choices& choices, std::size_t count) {
+  for (ShortMerge& merge : merges) {
+    choices.merges[count] = &merge;
+    count += merge.size - least_size <= most_size - least_size;
+  }
+  return count;
+}
 
 }  // namespace
 
+// Each part stands once, for both widths: a WebAssembly engine takes longer to optimise a large function than
+// to merge a megabyte's words.
 void merge_both_widths(const MergeTable* table, const RankedMerges* ranked, std::span<ShortMerge> merges) {
   const Rules rules{table != nullptr ? table->pairs() : ranked->pairs, table, ranked};
+  // The narrow ones come first.
+  Choices choices;
+  std::size_t narrow_count = list(merges, 1, ShortMerge::narrow_size, choices, 0);
+  std::size_t count = list(merges, ShortMerge::narrow_size + 1, ShortMerge::max_size, choices, narrow_count);
   PendingList pending;
-  Group<ShortMerge::narrow_size> narrow(merges, 1);
-  Group<64> wide(merges, ShortMerge::narrow_size + 1);
-  narrow.start(rules, pending);
-  wide.start(rules, pending);
-  while (narrow.count() + wide.count() > 0)
-    settle(rules, {pending.data(), narrow.step(rules, wide.step(rules, pending.data()))});
+  for (std::size_t started = 0; count > 0;) {
+    Pending* end = pending.data();
+    if (started < count) {
+      for (; started < count && end <= &pending[2 * max_short_merges]; ++started) {
+        ShortMerge& merge = *choices.merges[started];
+        merge.alive = (std::uint64_t{1} << merge.size) - 1;
+        clear_candidates(merge, 0, ShortMerge::narrow_size);
+        if (started >= narrow_count)
+          clear_candidates(merge, ShortMerge::narrow_size, merge.candidates.size());
+        if (merge.bytes != nullptr) {
+          start_from_bytes(*table, merge);
+        } else {
+          end = start_from_symbols(rules, merge, end);
+        }
+      }
+    } else {
+      const std::span<ShortMerge* const> active(choices.merges.data(), count);
+      const std::span wide = active.subspan(narrow_count);
+      narrow_count = choose<ShortMerge::narrow_size>(active.first(narrow_count), choices, 0);
+      count = choose<64>(wide, choices, narrow_count);
+      for (std::size_t index = 0; index < count; ++index)
+        end = join(rules, *choices.merges[index], choices.candidates[index], end);
+    }
+    settle(rules, {pending.data(), end});
+  }
 }
 
 }  // namespace tokenloom::HWY_NAMESPACE

@@ -75,7 +75,7 @@ void expect_same(const TokenizerPointer& tokenizer, const Twin& twin, const Stri
   for (const std::string& text : texts) expected.push_back(twin(text));
   on_every_target([&] {
     for (const std::size_t cache_bytes : {Encoder::default_cache_bytes, std::size_t{1500}}) {
-      Encoder encoder(tokenizer, cache_bytes);
+      Encoder encoder(tokenizer, {}, cache_bytes);
       for (int pass = 0; pass < 2; ++pass) {
         const std::vector<Ids> actual = encode_all(encoder, *tokenizer, texts);
         ASSERT_EQ(actual.size(), texts.size());
