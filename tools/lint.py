@@ -10,7 +10,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # Each compiler finds these by itself, so the compile commands do not name them.
-NATIVE_FLAGS = [f"-idirafter{ROOT}/.toolchain/native/include", "-Wno-unknown-warning-option"]
+NATIVE_FLAGS = [
+    f"-idirafter{ROOT}/.toolchain/native/include",
+    "-Wno-unknown-warning-option",
+    "-Wno-c2y-extensions",  # Arrow's macros use __COUNTER__.
+]
 WASM_FLAGS = [
     "--target=wasm32-unknown-emscripten",
     f"--sysroot={ROOT}/.cache/emscripten/sysroot",

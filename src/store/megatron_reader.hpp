@@ -41,7 +41,7 @@ class MegatronReader {
   std::unique_ptr<File> index_;
   std::unique_ptr<File> ids_;
   std::uint64_t ids_size_;
-  megatron::IdType type_{};
+  megatron::IdType type_ = megatron::IdType::uint16;
   unsigned stored_bytes_ = 0;
   Cursor<std::int32_t> lengths_;
   Cursor<std::uint64_t> offsets_;

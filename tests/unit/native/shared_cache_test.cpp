@@ -39,8 +39,9 @@ TEST(SharedCache, ChangesNoIdWhileItGrowsOrOverflows) {
         encoder.expect(1 << 22);
         expect_ids_of_a_lone_encoder(encoder, tokenizer, seed + 1);
       };
-      const auto other = std::async(std::launch::async, work, 1);
+      auto other = std::async(std::launch::async, work, 1);
       work(3);
+      other.get();
     }
   }
 }
