@@ -1,9 +1,10 @@
-// The scanner's chunks are counted as they are, in the encoder's way: short loops without branches, with all
-// of a slab's lines fetched ahead. Only when the counts are handed on is each distinct chunk split into
+// The scanner's chunks are counted as they are, in the encoder's way: short loops without branches, with the
+// lines fetched ahead. Only when the counts are handed on is each distinct chunk split into
 // words.
 
 #include "train/word_counter.hpp"
 
+#include "tokenizer/engine/probe.hpp"
 #include "tokenizer/stages/split_pattern.hpp"
 
 namespace tokenloom {
@@ -26,34 +27,31 @@ void WordCounter::count_slab() {
   };
   chunks_.make_room(count);
   const WordTable::Index line_of = chunks_.index();
+  locate_chunks(scan_, line_of.shift, keys_.data(), line_offsets_.data());
+  std::fill_n(&line_offsets_[count], prefetch_distance, 0);
+  const auto line_at = [&](std::size_t index) {
+    return reinterpret_cast<WordTable::Line*>(reinterpret_cast<char*>(line_of.lines) + line_offsets_[index]);
+  };
+  for (std::size_t index = 0; index < prefetch_distance; ++index) __builtin_prefetch(line_at(index));
 
-  std::size_t long_count = 0;
-  for (std::size_t index = 0; index < count; ++index) {
-    const std::string_view chunk = chunk_at(index);
-    const ShortKey key = ShortKey::of(chunk.data(), chunk.size());
-    keys_[index] = key;
-    __builtin_prefetch(lines_[index] = line_of(key));
-    set_aside_[long_count] = static_cast<std::uint16_t>(index);
-    long_count += chunk.size() > ShortKey::max_bytes;
-  }
-  for (const std::size_t index : std::span(set_aside_.data(), long_count)) {
-    keys_[index] = WordTable::key_of(chunk_at(index));
-    __builtin_prefetch(lines_[index] = line_of(keys_[index]));
-  }
-
-  // A long chunk's key is only a hash, so it takes the slow way, with the new and the displaced.
+  // A long chunk has no key yet, so it takes the slow way, with the new and the displaced.
   std::size_t slow_count = 0;
   for (std::size_t index = 0; index < count; ++index) {
+    __builtin_prefetch(line_at(index + prefetch_distance));
     const ShortKey key = keys_[index];
-    WordTable::Line& line = *lines_[index];
+    WordTable::Line& line = *line_at(index);
     WordTable::Entry& entry = line[line[1].key.difference(key) == 0];
     const std::size_t hit = (entry.key.difference(key) | std::uint64_t{WordTable::is_long(key)}) == 0;
     entry.count += hit;
     set_aside_[slow_count] = static_cast<std::uint16_t>(index);
     slow_count += 1 - hit;
   }
-  for (const std::size_t index : std::span(set_aside_.data(), slow_count))
-    chunks_.add(keys_[index], chunk_at(index));
+  const std::span slow(set_aside_.data(), slow_count);
+  for (const std::size_t index : slow) {
+    keys_[index] = WordTable::key_of(chunk_at(index));
+    __builtin_prefetch(line_of(keys_[index]));
+  }
+  for (const std::size_t index : slow) chunks_.add(keys_[index], chunk_at(index));
 }
 
 bool WordCounter::is_full() const {

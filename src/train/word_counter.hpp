@@ -19,6 +19,9 @@ class WordCounter {
   void drain(WordCounts& out);
 
  private:
+  /// In chunks: about the latency of main memory.
+  static constexpr std::size_t prefetch_distance = 64;
+
   void count_slab();
 
   WordTable chunks_;
@@ -26,8 +29,8 @@ class WordCounter {
   Buffer<std::uint32_t> chunks_until_;
 
   // For each chunk of the slab.
-  std::array<ShortKey, Scan::slab_bytes> keys_;
-  std::array<WordTable::Line*, Scan::slab_bytes> lines_;
+  alignas(64) std::array<ShortKey, Scan::slab_bytes> keys_;
+  alignas(64) std::array<std::uint32_t, Scan::slab_bytes + prefetch_distance> line_offsets_;
   std::array<std::uint16_t, Scan::slab_bytes + 1> set_aside_;
 };
 

@@ -31,7 +31,7 @@ void WordTable::resize(std::size_t line_count) {
   old.swap(lines_);
   lines_.resize(line_count);
   std::memset(lines_.data(), 0, line_count * sizeof(Line));
-  index_ = {lines_.data(), 64U - static_cast<unsigned>(std::countr_zero(line_count))};
+  index_ = {lines_.data(), 32 - std::countr_zero(line_count)};
   for (const Line& line : old) {
     for (const Entry& entry : line) {
       if (!is_empty(entry.key)) probe(entry.key, [](const Entry&) { return false; }) = entry;

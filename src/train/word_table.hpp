@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "tokenizer/engine/cache_line.hpp"
 #include "tokenizer/hash.hpp"
 #include "tokenizer/short_key.hpp"
 #include "train/word_counts.hpp"
@@ -20,16 +21,14 @@ class WordTable {
     std::uint64_t offset;  ///< Of a long string's bytes.
   };
   using Line = std::array<Entry, 2>;
+  static_assert(sizeof(Line) == sizeof(CacheLine));
 
   /// Finds a key's first line. A copy in a local variable stays in registers, and is valid until `make_room`.
   struct Index {
-    Line* operator()(const ShortKey& key) const {
-      return lines +
-             static_cast<std::size_t>((key.low * golden_multiplier + key.high * 0xD6E8FEB86659FD93) >> shift);
-    }
+    Line* operator()(const ShortKey& key) const { return lines + (CacheIndex::hash(key) >> shift); }
 
     Line* lines;
-    unsigned shift;
+    int shift;
   };
 
   /// `word` lies in a Buffer. A long one's key is its size and hash, and starts with a zero byte as no short

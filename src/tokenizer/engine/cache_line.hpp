@@ -27,15 +27,15 @@ struct CacheIndex {
   /// Multiplying spreads bits only upwards, so the high ones are first folded down.
   static constexpr int fold = 15;
 
-  CacheLine& operator[](const ShortKey& key) const {
+  static std::uint32_t hash(const ShortKey& key) {
     const auto term = [](std::uint64_t bits, std::uint32_t multiplier) {
       const auto word = static_cast<std::uint32_t>(bits);
       return (word ^ word >> fold) * multiplier;
     };
-    const std::uint32_t hash = term(key.low, multipliers[0]) + term(key.low >> 32, multipliers[1]) +
-                               term(key.high, multipliers[2]) + term(key.high >> 32, multipliers[3]);
-    return lines[hash >> shift];
+    return term(key.low, multipliers[0]) + term(key.low >> 32, multipliers[1]) +
+           term(key.high, multipliers[2]) + term(key.high >> 32, multipliers[3]);
   }
+  CacheLine& operator[](const ShortKey& key) const { return lines[hash(key) >> shift]; }
 
   CacheLine* lines;
   int shift;  ///< At least 6: lines take at most 4 GiB.

@@ -111,6 +111,11 @@ HWY_INLINE std::size_t list_unsettled(const CacheValue* values, std::size_t coun
 
 }  // namespace
 
+void locate_slab(const Scan& scan, int shift, void* keys, std::uint32_t* offsets) {
+  make_keys(scan, offsets, static_cast<CacheValue*>(keys));
+  find_lines(static_cast<CacheValue*>(keys), scan.chunk_count, shift, offsets);
+}
+
 std::size_t probe_slab(const Scan& scan, CacheIndex index, CacheValue* values, std::uint32_t* unsettled) {
   const std::size_t count = scan.chunk_count;
   HWY_ALIGN std::array<std::uint32_t, Scan::slab_bytes + prefetch_distance> offsets;
@@ -137,7 +142,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tokenloom {
 
+HWY_EXPORT(locate_slab);
 HWY_EXPORT(probe_slab);
+
+void locate_chunks(const Scan& scan, int shift, ShortKey* keys, std::uint32_t* offsets) {
+  HWY_DYNAMIC_DISPATCH(locate_slab)(scan, shift, keys, offsets);
+}
 
 std::size_t probe_cache(const Scan& scan, CacheIndex index, CacheValue* values, std::uint32_t* unsettled) {
   return HWY_DYNAMIC_DISPATCH(probe_slab)(scan, index, values, unsettled);
