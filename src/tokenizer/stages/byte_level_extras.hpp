@@ -20,10 +20,18 @@ class ByteLevelExtras final : public Model {
   std::uint64_t hash() const override { return merger_->hash() + whole_word_count_; }
 
  private:
+  static constexpr std::size_t batch_size = 128;
+
+  /// These two take up to a batch. Each word that is no token gets `no_token`.
+  void find_whole(std::span<const Word> words, Bytes& scratch, TokenId* found) const;
+  void take_or_merge(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const;
+  void merge(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const;
+
   std::unique_ptr<const Model> merger_;
   const Vocabulary& vocabulary_;
   TokenId whole_word_count_;
   std::array<bool, 256> dropped_{};
+  bool drops_bytes_ = false;
 };
 
 }  // namespace tokenloom
