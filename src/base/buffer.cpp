@@ -61,6 +61,13 @@ void* grow_buffer(void* memory, std::size_t used_bytes, std::size_t old_bytes, s
   return larger;
 }
 
+void zero_new_buffer(void* memory, std::size_t byte_count) {
+#ifdef TOKENLOOM_MAPS_BUFFERS
+  if (is_mapped(byte_count)) return;
+#endif
+  std::memset(memory, 0, byte_count);
+}
+
 void free_buffer(void* memory, [[maybe_unused]] std::size_t byte_count) noexcept {
 #ifdef TOKENLOOM_MAPS_BUFFERS
   if (is_mapped(byte_count)) {

@@ -22,6 +22,8 @@ namespace detail {
 /// Replaces a block, or null, with one that is aligned to a cache line and padded. Large blocks ask for huge
 /// pages where the system has them.
 void* grow_buffer(void* memory, std::size_t used_bytes, std::size_t old_bytes, std::size_t new_bytes);
+/// Zeros a block that has just been made, unless the system has.
+void zero_new_buffer(void* memory, std::size_t byte_count);
 void free_buffer(void* memory, std::size_t byte_count) noexcept;
 }  // namespace detail
 
@@ -32,6 +34,13 @@ class Buffer {
 
  public:
   Buffer() = default;
+  /// Large ones cost nothing until they are used.
+  static Buffer of_zeros(std::size_t count) {
+    Buffer zeros;
+    zeros.resize(count);
+    if (count > 0) detail::zero_new_buffer(zeros.data_, count * sizeof(T));
+    return zeros;
+  }
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   Buffer(Buffer&& other) noexcept { swap(other); }

@@ -27,10 +27,7 @@ WordTable::Entry& WordTable::probe(const ShortKey& key, const Matches& matches) 
 }
 
 void WordTable::resize(std::size_t line_count) {
-  Buffer<Line> old;
-  old.swap(lines_);
-  lines_.resize(line_count);
-  std::memset(lines_.data(), 0, line_count * sizeof(Line));
+  const Buffer<Line> old = std::exchange(lines_, Buffer<Line>::of_zeros(line_count));
   index_ = {lines_.data(), 32 - std::countr_zero(line_count)};
   for (const Line& line : old) {
     for (const Entry& entry : line) {

@@ -61,11 +61,11 @@ class CacheAccess {
     if (is_shared()) {
       lock = std::unique_lock(shared_->mutex, std::try_to_lock);
       if (!lock) return list([this](const auto&... word) { put_off(word...); });
-      add_waiting();
     }
     Cache& cache = *cache_;
-    list([&cache](const auto&... word) { cache.insert(word...); });
     cache.grow_if_needed(std::exchange(expected_bytes_, 0));
+    if (is_shared()) add_waiting();
+    list([&cache](const auto&... word) { cache.insert(word...); });
   }
 
  private:

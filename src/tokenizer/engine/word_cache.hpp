@@ -159,17 +159,12 @@ class WordCache {
     arena_.swap(larger);
   }
 
-  /// An index is the top bits of a hash, so each old line fills the next few new ones, and memory is written
-  /// once.
+  /// An index is the top bits of a hash, so each old line fills the next few new ones. Running out of memory
+  /// leaves the cache whole, since another thread may go on with it.
   void resize(std::size_t line_count) {
-    // Running out of memory must leave it whole, since another thread may go on with it.
-    Buffer<CacheLine> old;
-    old.reserve(line_count);
-    old.swap(lines_);
+    const Buffer<CacheLine> old = std::exchange(lines_, Buffer<CacheLine>::of_zeros(line_count));
     index_ = {lines_.data(), 32 - std::countr_zero(line_count)};
-    if (old.empty()) lines_.assign(line_count, {});
     for (const CacheLine& line : old) {
-      for (std::size_t part = line_count / old.size(); part > 0; --part) lines_.push_back({});
       // A vacant entry hashes to the first line. Sending it to a dummy spares a branch that is hard to
       // predict.
       for (const std::size_t entry : {1, 0}) {
