@@ -162,6 +162,10 @@ const Option& OptionTable::find(std::string_view name) const {
               concat("unknown option --", name, nearest ? concat("; did you mean --", *nearest, '?') : ""));
 }
 
+void require_option(bool holds, std::string_view otherwise) {
+  if (!holds) throw Error(ErrorCode::bad_option, std::string(otherwise));
+}
+
 void OptionTable::set(const Arguments& arguments) const {
   for (const auto& [name, value] : arguments) find(name).set(value);
 }

@@ -108,6 +108,9 @@ class OptionTable {
   std::string group_;
 };
 
+/// Throws bad_option with this message unless the condition holds.
+void require_option(bool holds, std::string_view otherwise);
+
 /// The candidate that `word` most likely misspells, if any is close.
 std::optional<std::string> nearest_word(std::string_view word, const std::vector<std::string>& candidates);
 

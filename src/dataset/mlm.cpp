@@ -215,18 +215,16 @@ void MlmOptions::declare(OptionTable& table) {
 }
 
 void MlmOptions::settle(const DatasetOptions& dataset) {
-  const auto require = [](bool holds, const std::string& otherwise) {
-    if (!holds) throw Error(ErrorCode::bad_option, otherwise);
-  };
   const bool lone = pairs == Pairing::none;
-  require(dataset.max_length >= (lone ? 3 : 5), concat("--max-length must be at least ",
-                                                       lone ? "3, for two special tokens and a segment"
-                                                            : "5, for three special tokens and two segments",
-                                                       ", not ", dataset.max_length));
-  require(mask != MaskUnit::none || layout == MlmLayout::tokenloom || layout == MlmLayout::hf,
-          "this --layout's trainer needs masks; with --mask none choose --layout tokenloom or hf");
-  require(mask == MaskUnit::ngram || spans == SpanRules(),
-          "--ngram-lengths and --max-ngram need --mask ngram");
+  require_option(dataset.max_length >= (lone ? 3 : 5),
+                 concat("--max-length must be at least ",
+                        lone ? "3, for two special tokens and a segment"
+                             : "5, for three special tokens and two segments",
+                        ", not ", dataset.max_length));
+  require_option(mask != MaskUnit::none || layout == MlmLayout::tokenloom || layout == MlmLayout::hf,
+                 "this --layout's trainer needs masks; with --mask none choose --layout tokenloom or hf");
+  require_option(mask == MaskUnit::ngram || spans == SpanRules(),
+                 "--ngram-lengths and --max-ngram need --mask ngram");
   if (!max_predictions) {
     max_predictions = static_cast<std::uint32_t>(std::ceil(dataset.max_length * mask_probability / 10)) * 10;
   }

@@ -32,37 +32,36 @@ void FormatOptions::declare(OptionTable& table) {
 }
 
 void FormatOptions::settle() {
-  const auto require = [](bool holds, const std::string& otherwise) {
-    if (!holds) throw Error(ErrorCode::bad_option, otherwise);
-  };
   if (!shard_names.empty()) {
-    require(shards.value_or(shard_names.size()) == shard_names.size(),
-            "--shards must be the number of file names");
+    require_option(shards.value_or(shard_names.size()) == shard_names.size(),
+                   "--shards must be the number of file names");
     shards = static_cast<std::uint32_t>(shard_names.size());
-    require(std::set(shard_names.begin(), shard_names.end()).size() == shard_names.size(),
-            "two shards have the same name");
+    require_option(std::set(shard_names.begin(), shard_names.end()).size() == shard_names.size(),
+                   "two shards have the same name");
   }
   for (const std::string& name : shard_names)
-    require(is_plain_name(name),
-            concat("a shard's name must be a file name with no folder and no leading dot, not ",
-                   in_quotes(name)));
+    require_option(is_plain_name(name),
+                   concat("a shard's name must be a file name with no folder and no leading dot, not ",
+                          in_quotes(name)));
   for (const std::string& name : shard_names) {
-    require(format != Container::mindrecord || name.find_first_of("\\:*?\"<>|`&;'") == std::string::npos,
-            concat("MindSpore opens no file with any of \\:*?\"<>|`&;' in its name, as ", in_quotes(name),
-                   " has"));
+    require_option(
+        format != Container::mindrecord || name.find_first_of("\\:*?\"<>|`&;'") == std::string::npos,
+        concat("MindSpore opens no file with any of \\:*?\"<>|`&;' in its name, as ", in_quotes(name),
+               " has"));
   }
-  require(!compress || (format != Container::npy && format != Container::mindrecord),
-          "--compress works with --format npz, jsonl, tfrecord and parquet; npy and mindrecord are read in "
-          "place");
-  require(format != Container::mindrecord || shards.value_or(1) <= most_mindrecord_shards,
-          "MindRecord allows at most 1000 shards");
+  require_option(
+      !compress || (format != Container::npy && format != Container::mindrecord),
+      "--compress works with --format npz, jsonl, tfrecord and parquet; npy and mindrecord are read in "
+      "place");
+  require_option(format != Container::mindrecord || shards.value_or(1) <= most_mindrecord_shards,
+                 "MindRecord allows at most 1000 shards");
   if (format == Container::shelve) {
-    require(shards.value_or(1) == 1 && shard_names.empty(),
-            "a shelve is one store named db; --chunk-size divides it");
+    require_option(shards.value_or(1) == 1 && shard_names.empty(),
+                   "a shelve is one store named db; --chunk-size divides it");
     shards = 1;
     chunk_size = chunk_size.value_or(65536);
   }
-  require(format == Container::shelve || !chunk_size, "--chunk-size needs --format shelve");
+  require_option(format == Container::shelve || !chunk_size, "--chunk-size needs --format shelve");
 }
 
 void Piece::seal(Deflater* deflater) {

@@ -36,8 +36,10 @@ std::vector<Input> Job::list_inputs() const {
 std::uint64_t Job::expected_bytes() const {
   if (context_.options.scale.dry_run) return 0;
   std::uint64_t total = 0;
-  for (const Input& input : context_.inputs) total += input.byte_count;
-  return total;
+  for (const Input& input : context_.inputs) {
+    if (input.kind != Input::Kind::store) total += input.byte_count;
+  }
+  return total / context_.options.scale.task_count;
 }
 
 bool Job::next_stage() {

@@ -38,7 +38,7 @@ class Job {
   /// the results must be committed, in any order.
   bool closing_task(Task& task) const { return stage_->closing_task(task); }
 
-  /// About how much input the workers will get, as far as that is known.
+  /// About how much text the workers will get, as far as that is known.
   std::uint64_t expected_bytes() const;
   /// Changes only in `next_stage` and `commit`.
   const Progress& progress() const { return progress_; }

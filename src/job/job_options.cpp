@@ -101,32 +101,30 @@ OptionTable JobOptions::table() {
 JobOptions JobOptions::parse(JobKind kind, const Arguments& arguments) {
   JobOptions options(kind);
   options.table().set(arguments);
-  const auto require = [](bool holds, const char* otherwise) {
-    if (!holds) throw Error(ErrorCode::bad_option, otherwise);
-  };
   for (const auto& [name, value] : arguments) {
-    require(name != "output" || (!value.empty() && value != "-"), "--output must be a path");
+    require_option(name != "output" || (!value.empty() && value != "-"), "--output must be a path");
   }
-  require(!options.inputs.empty(),
-          "name at least one input: a file, a folder, a pattern, or - for standard input");
-  require(std::ranges::count(options.inputs, "-") <= 1, "standard input can be read only once");
-  require(!options.tokenizer.empty() || !options.needs_tokenizer(),
-          "--tokenizer is required: a file, a folder, or a name such as google-bert/bert-base-uncased");
+  require_option(!options.inputs.empty(),
+                 "name at least one input: a file, a folder, a pattern, or - for standard input");
+  require_option(std::ranges::count(options.inputs, "-") <= 1, "standard input can be read only once");
+  require_option(
+      !options.tokenizer.empty() || !options.needs_tokenizer(),
+      "--tokenizer is required: a file, a folder, or a name such as google-bert/bert-base-uncased");
   options.train.check();
   if (options.writes_folder()) {
-    require(options.writes_files(), "--output is required: the folder to write to");
+    require_option(options.writes_files(), "--output is required: the folder to write to");
   } else if (options.writes_files()) {
     const std::string prefix = base_name(options.output);
-    require(!prefix.empty() && prefix != "." && prefix != "..",
-            "--output must be a prefix for the store's files, such as out/corpus, not a folder");
+    require_option(!prefix.empty() && prefix != "." && prefix != "..",
+                   "--output must be a prefix for the store's files, such as out/corpus, not a folder");
   }
   if (kind == JobKind::mlm) options.mlm.settle(options.dataset);
   if (kind == JobKind::causal) options.causal.settle(options.dataset);
   if (kind == JobKind::dialogue) options.dialogue.settle(options.dataset);
   options.format.settle();
   options.scale.settle(options.writes_files());
-  require(options.validation_fraction < 1,
-          "--validation-fraction must be below 1, to leave some for training");
+  require_option(options.validation_fraction < 1,
+                 "--validation-fraction must be below 1, to leave some for training");
   return options;
 }
 

@@ -31,17 +31,16 @@ void ScaleOptions::declare(OptionTable& table) {
 }
 
 void ScaleOptions::settle(bool writes_files) {
-  const auto require = [](bool holds, const char* otherwise) {
-    if (!holds) throw Error(ErrorCode::bad_option, otherwise);
-  };
-  require(writes_files || !(stage || dry_run), "--stage and --dry-run need --output");
-  require(!(stage && dry_run), "--dry-run estimates the whole job; leave out --stage");
+  require_option(writes_files || !(stage || dry_run), "--stage and --dry-run need --output");
+  require_option(!(stage && dry_run), "--dry-run estimates the whole job; leave out --stage");
   if (task.empty()) return;
-  require(stage.has_value(), "--task needs --stage: all tasks must end one stage before any starts the next");
+  require_option(stage.has_value(),
+                 "--task needs --stage: all tasks must end one stage before any starts the next");
   const std::size_t slash = task.find('/');
-  require(slash != std::string::npos && parse_whole(std::string_view(task).substr(0, slash), task_index) &&
-              parse_whole(std::string_view(task).substr(slash + 1), task_count) && task_index < task_count,
-          "--task must be I/N with I from 0 to N - 1, such as 0/16 or 15/16");
+  require_option(
+      slash != std::string::npos && parse_whole(std::string_view(task).substr(0, slash), task_index) &&
+          parse_whole(std::string_view(task).substr(slash + 1), task_count) && task_index < task_count,
+      "--task must be I/N with I from 0 to N - 1, such as 0/16 or 15/16");
 }
 
 bool ScaleOptions::owns(std::uint64_t position, std::uint64_t total) const {

@@ -158,7 +158,7 @@ void Worker::print_texts(Result& result) {
 
 Objective& Worker::objective() {
   if (!objective_) {
-    // Tokenizing is over, and its cache can go.
+    // Tokenizing is over, and the word cache goes with its last encoder.
     encoder_.reset();
     objective_ = make_objective(options_, tokenizer_);
     format_ = make_format(options_.format, objective_->layout());

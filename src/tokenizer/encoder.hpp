@@ -37,7 +37,7 @@ class Encoder {
   Encoder& operator=(Encoder&&) noexcept;
   ~Encoder();
 
-  /// Says that about this much text is about to pass through the cache, which then need not grow in steps.
+  /// Says that the next batch begins about this much text, so that the cache need not grow in steps.
   void expect(std::uint64_t text_bytes);
   /// Replaces the contents of `out`. Each text must be valid UTF-8. Adds no special tokens.
   void encode(const TextBatch& texts, IdBatch& out);

@@ -20,7 +20,6 @@ inline bool has_any(char32_t code_point, Properties wanted) {
 inline bool is_letter(char32_t code_point) { return has_any(code_point, property::letter); }
 inline bool is_upper(char32_t code_point) { return has_any(code_point, property::upper); }
 inline bool is_lower(char32_t code_point) { return has_any(code_point, property::lower); }
-inline bool is_other_letter(char32_t code_point) { return has_any(code_point, property::other_letter); }
 inline bool is_mark(char32_t code_point) { return has_any(code_point, property::mark); }
 inline bool is_number(char32_t code_point) { return has_any(code_point, property::number); }
 inline bool is_whitespace(char32_t code_point) { return has_any(code_point, property::whitespace); }
@@ -29,21 +28,8 @@ inline bool is_whitespace(char32_t code_point) { return has_any(code_point, prop
 inline bool is_bert_punctuation(char32_t code_point) {
   return has_any(code_point, property::bert_punctuation);
 }
-inline bool is_bert_removed(char32_t code_point) { return has_any(code_point, property::bert_removed); }
-/// Test `is_bert_removed` first when cleaning text: U+000B, U+000C and U+0085 are both.
-inline bool is_bert_whitespace(char32_t code_point) { return is_whitespace(code_point); }
-inline bool is_bert_chinese(char32_t code_point) { return has_any(code_point, property::bert_chinese); }
 inline bool is_nonspacing_mark(char32_t code_point) { return has_any(code_point, property::nonspacing_mark); }
-inline bool is_combining_mark(char32_t code_point) { return has_any(code_point, property::combining_mark); }
-/// Lower-casing and NFD neither change nor move it. It may still be a nonspacing mark.
-inline bool is_lowercase_nfd_stable(char32_t code_point) {
-  return !has_any(code_point, property::changed_by_lowercase | property::changed_by_nfd);
-}
 
-// Our own classes.
-inline bool is_punctuation(char32_t code_point) { return has_any(code_point, property::punctuation); }
-/// Of a script written without spaces (Han, kana, Thai, Tibetan, ...), and not a combining mark.
-inline bool is_unspaced_script(char32_t code_point) { return has_any(code_point, property::unspaced_script); }
 /// What Python's `str.strip` removes: White_Space and U+001C to U+001F.
 inline bool is_trimmed_space(char32_t code_point) {
   if (code_point < 0x80) return code_point - 0x09 <= 0x0D - 0x09 || code_point - 0x1C <= 0x20 - 0x1C;

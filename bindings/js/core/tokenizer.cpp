@@ -71,7 +71,7 @@ void encode_staged(TokenizerHandle& handle, bool framed) {
   try {
     handle.encoder->encode(staging.texts, staging.narrow);
   } catch (...) {
-    // Running out of memory may have left its cache half changed.
+    // After running out of memory, the page needs that of the word cache.
     handle.encoder.reset();
     throw;
   }

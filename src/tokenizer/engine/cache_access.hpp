@@ -12,7 +12,7 @@
 namespace tokenloom {
 
 /// An engine's way to its word cache. If that is shared, a slab is looked up under a lock for reading, and
-/// new words are added only when nobody reads. Until then they wait here, so adding never holds a thread up.
+/// new words are added only when nobody reads. Until then they wait here, and the thread goes on.
 template <typename Id>
 class CacheAccess {
  public:
@@ -99,11 +99,12 @@ class CacheAccess {
   void put_off(const ShortKey& key, std::string_view chunk, std::span<const Id> ids) {
     if (waiting_.size() == most_waiting || std::max(chunk.size(), ids.size_bytes()) > Cache::max_record_bytes)
       return;
+    // All room comes first, so that running out of memory leaves the three lists in step.
     waiting_chunks_.room(chunk.size() + 1);
     waiting_ids_.room(ids.size() + 1);
+    waiting_.push_back({key, chunk.size(), ids.size()});
     copy_padded(waiting_chunks_.extend(chunk.size()), std::to_address(chunk.begin()), chunk.size());
     copy_padded(waiting_ids_.extend(ids.size()), ids.data(), ids.size_bytes());
-    waiting_.push_back({key, chunk.size(), ids.size()});
   }
 
   void add_waiting() {

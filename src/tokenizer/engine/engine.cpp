@@ -67,6 +67,8 @@ class CachingEngine final : public Engine {
         lengths[text] = text_end - std::exchange(text_start, text_end);
       }
     }
+    // If nothing was new, the cache is large enough.
+    cache_.expect(0);
   }
 
  private:

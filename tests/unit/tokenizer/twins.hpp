@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "fixtures.hpp"
+#include "support/character_classes.hpp"
 #include "tokenizer/stages/bert_normalizer.hpp"
 #include "unicode/normalize.hpp"
 #include "unicode/properties.hpp"

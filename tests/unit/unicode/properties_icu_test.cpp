@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/character_classes.hpp"
 #include "unicode/properties.hpp"
 #include "unit/unicode/icu_sets.hpp"
 
@@ -31,7 +32,6 @@ TEST(PropertiesAgainstIcu, PatternClassesAreUnicode16) {
 TEST(PropertiesAgainstIcu, BertClassesAreUnicode8) {
   expect_class(is_bert_punctuation, R"([[[:P:]&[:age=8.0:]][[:S:]&[:ASCII:]]\u166D\U000111C9])");
   expect_class(is_bert_removed, R"([[[:Cc:][:Cf:][:Co:]\uFFFD]&[:age=8.0:]-[\t\n\r]])");
-  expect_class(is_bert_whitespace, "[:White_Space:]");
   expect_class(is_bert_chinese, R"([\u3400-\u4DBF\u4E00-\u9FFF\uF900-\uFAFF\U00020000-\U0002A6DF
                                     \U0002A700-\U0002B81F\U0002B920-\U0002CEAF\U0002F800-\U0002FA1F])");
   expect_class(is_nonspacing_mark,

@@ -1,6 +1,7 @@
 #include "unicode/properties.hpp"
 
 #include <gtest/gtest.h>
+#include "support/character_classes.hpp"
 
 namespace tokenloom::unicode {
 namespace {
