@@ -1,10 +1,8 @@
 // The scanner's chunks are counted as they are, in the encoder's way: short loops without branches, with the
-// lines fetched ahead. Only when the counts are handed on is each distinct chunk split into
-// words.
+// lines fetched ahead. Only when the counts are handed on is each distinct chunk split into words.
 
 #include "train/word_counter.hpp"
 
-#include "tokenizer/engine/probe.hpp"
 #include "tokenizer/stages/split_pattern.hpp"
 
 namespace tokenloom {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "tokenizer/engine/probe.hpp"
 #include "tokenizer/engine/scanner.hpp"
 #include "train/word_table.hpp"
 
@@ -19,9 +20,6 @@ class WordCounter {
   void drain(WordCounts& out);
 
  private:
-  /// In chunks: about the latency of main memory.
-  static constexpr std::size_t prefetch_distance = 64;
-
   void count_slab();
 
   WordTable chunks_;

@@ -24,8 +24,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Words = hn::CappedTag<std::uint32_t, HWY_HAVE_SCALABLE ? 4 : 16>;
 using Sixteen = hn::Full128<std::uint8_t>;
 constexpr std::size_t lanes = hn::MaxLanes(Words());
-/// In chunks: about the latency of main memory.
-constexpr std::size_t prefetch_distance = 64;
 
 template <typename Tag>
 HWY_INLINE hn::Vec<Tag> load(Tag tag, const void* from) {

@@ -8,6 +8,9 @@
 
 namespace tokenloom {
 
+/// In chunks: about the latency of main memory.
+inline constexpr std::size_t prefetch_distance = 64;
+
 /// Gives each chunk's `ShortKey`, and the offset in bytes of its line under a `CacheIndex` with this shift.
 /// Both arrays are aligned to 64 bytes, and have room for a whole slab.
 void locate_chunks(const Scan& scan, int shift, ShortKey* keys, std::uint32_t* offsets);
