@@ -67,8 +67,6 @@ function(add_third_party name)
   if(arg_SOURCES)
     add_library(${name} STATIC EXCLUDE_FROM_ALL ${arg_SOURCES})
     target_compile_options(${name} PRIVATE -w)
-    # AddressSanitizer still checks what they do with our memory.
-    target_compile_options(${name} PRIVATE $<$<BOOL:${TOKENLOOM_SANITIZE}>:-fno-sanitize=undefined>)
     set(scope PUBLIC)
   else()
     add_library(${name} INTERFACE)
