@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tokenloom VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TOKENLOOM_TESTS "Build the unit tests and the Unicode table generator" OFF)

@@ -37,7 +37,7 @@ class Corpus:
         self._digest = hashlib.sha256(file.read_bytes()).hexdigest()
         self._samples: dict[Path, Corpus] = {}
 
-    def sample(self, megabytes: float) -> "Corpus":
+    def sample(self, megabytes: float) -> Corpus:
         if self.file.stat().st_size < 1.5e6 * megabytes:
             return self
         file = sample(self.file, megabytes, self._scratch)

@@ -78,18 +78,8 @@ PEERS = {
             slow=True,
             requirement="tokenizers==0.23.*",
         ),
-        # The version whose ids we give. Later ones settle Unigram's near-ties in another way.
-        Peer(
-            "sentencepiece-0.2.1",
-            "encode",
-            ("unigram", "sentencepiece-bpe"),
-            (".model",),
-            ("batch",),
-            slow=True,
-            requirement="sentencepiece==0.2.1",
-        ),
     )
 }
 
 # The library that owns each form of vocabulary.
-REFERENCES = {".json": "tokenizers-0.23", ".tiktoken": "tiktoken", ".model": "sentencepiece-0.2.1"}
+REFERENCES = {".json": "tokenizers-0.23", ".tiktoken": "tiktoken", ".model": "sentencepiece"}

@@ -70,7 +70,7 @@ class Results:
         file.write_text(json.dumps(asdict(self), indent=1) + "\n")
 
     @classmethod
-    def load(cls, files: list[Path]) -> "Results":
+    def load(cls, files: list[Path]) -> Results:
         """A later file's match replaces the same one of an earlier file."""
         merged, matches = cls(), {}
         for file in files:

@@ -112,6 +112,8 @@ fetch_source(deflate 1.23
   DEBIAN libd/libdeflate/libdeflate_1.23.orig.tar.gz)
 add_third_party(deflate INCLUDE .
   SOURCES lib/crc32.c lib/utils.c lib/arm/cpu_features.c lib/x86/cpu_features.c)
+# Otherwise it asks for the evex512 feature by name, which compilers have dropped.
+target_compile_definitions(deflate PRIVATE __EVEX512__)
 
 fetch_source(zlib 1.3.1
   URL https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz

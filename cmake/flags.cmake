@@ -2,9 +2,16 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Tokenloom needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Name another in CC and CXX, or use ./run, which installs it.")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# We use no modules, and the scan would preprocess every file twice.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Also keeps our zlib from standing in for the one that libcurl was built with.
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -48,10 +55,6 @@ add_library(tokenloom_warnings INTERFACE)
 target_compile_options(tokenloom_warnings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Wimplicit-fallthrough
   $<$<BOOL:${TOKENLOOM_WERROR}>:-Werror>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 reports overlapping copies in ordinary std::string code.
-  target_compile_options(tokenloom_warnings INTERFACE -Wno-restrict)
-endif()
 
 # Loading the shared libstdc++ is most of an empty run's time. Some distributions package the static one apart.
 add_library(tokenloom_fast_start INTERFACE)

@@ -45,8 +45,8 @@ bool is_word_character(char c) {
 bool is_name_part(std::string_view part) {
   const auto allowed = [](char c) { return is_word_character(c) || c == '-' || c == '.'; };
   return !part.empty() && part.size() <= 96 && std::ranges::all_of(part, allowed) &&
-         is_word_character(part.front()) && is_word_character(part.back()) &&
-         part.find("--") == std::string_view::npos && part.find("..") == std::string_view::npos;
+         is_word_character(part.front()) && is_word_character(part.back()) && !part.contains("--") &&
+         !part.contains("..");
 }
 
 // Commits and ETags come from the server and become file names, so they must not be able to spell a path.

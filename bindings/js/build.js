@@ -61,7 +61,7 @@ const embedded = {
 
 function bundle(names, options) {
   const entryPoints = names.map((name) => path.join(here, "src", name));
-  const common = { bundle: true, format: "esm", target: "es2022", platform: "neutral", external: ["node:*"] };
+  const common = { bundle: true, format: "esm", target: "es2025", platform: "neutral", external: ["node:*"] };
   return esbuild.build({ ...common, entryPoints, absWorkingDir: here, plugins: [embedded], ...options });
 }
 

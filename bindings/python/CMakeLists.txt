@@ -1,4 +1,4 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.14 REQUIRED COMPONENTS Interpreter Development.Module)
 set(TOKENLOOM_HEADERS_PYTHON "${Python_EXECUTABLE}" CACHE FILEPATH "A Python that has nanobind and NumPy")
 execute_process(
   COMMAND "${TOKENLOOM_HEADERS_PYTHON}" -c "import nanobind, numpy; print(nanobind.cmake_dir(), numpy.get_include(), sep=';', end='')"

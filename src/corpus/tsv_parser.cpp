@@ -39,7 +39,7 @@ Named named_by(std::string_view field) {
   for (const char letter : field) {
     if (letter >= 'A' && letter <= 'Z') {
       name += static_cast<char>(letter - 'A' + 'a');
-    } else if (std::string_view("\" _12").find(letter) == std::string_view::npos) {
+    } else if (!std::string_view("\" _12").contains(letter)) {
       name += letter;
     }
   }
@@ -72,7 +72,7 @@ bool looks_quoted(const Parts& fields) {
   std::size_t quoted = 0;
   for (const std::string_view field : fields) {
     const std::optional<std::string> text = unquoted(field);
-    if (text && text->find('"') != std::string::npos) return true;
+    if (text && text->contains('"')) return true;
     quoted += text ? 1U : 0U;
   }
   return quoted > 1;

@@ -27,8 +27,7 @@ OptionTable CollatorOptions::table() {
   dataset.declare(table);
   std::vector<std::string> others;
   for (const Option& option : table.options()) {
-    if (!option.name.starts_with("mask") && option.name.find("ngram") == std::string::npos &&
-        option.name != "seed")
+    if (!option.name.starts_with("mask") && !option.name.contains("ngram") && option.name != "seed")
       others.push_back(option.name);
   }
   for (const std::string& name : others) table.remove(name);

@@ -145,7 +145,7 @@ Progress ReadStage::scope() const {
 }
 
 std::optional<std::vector<FileRecord>> ReadStage::preview_inputs() const {
-  if (std::ranges::find(inputs_, Input::Kind::stream, &Input::kind) != inputs_.end()) return std::nullopt;
+  if (std::ranges::contains(inputs_, Input::Kind::stream, &Input::kind)) return std::nullopt;
   std::vector<FileRecord> records;
   for (const Input& input : inputs_) {
     for (const std::string& path : paths_of(input)) {

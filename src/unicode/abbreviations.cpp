@@ -102,7 +102,7 @@ bool is_alphanumeric(char32_t code_point) {
 bool allows_word_start(std::string_view text) {
   if (text.empty()) return true;
   const char32_t last = decode_before(text.data() + text.size()).code_point;
-  return is_whitespace(last) || std::u32string_view(U".([\"-–—“‘«").find(last) != std::u32string_view::npos;
+  return is_whitespace(last) || std::u32string_view(U".([\"-–—“‘«").contains(last);
 }
 
 bool starts_with_opener(std::string_view text) {

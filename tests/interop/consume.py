@@ -1,4 +1,4 @@
-"""Reads our files with their real consumers, on the Python of tools/toolchain/consumers.txt.
+"""Reads our files with their real consumers, on the Python of tools/toolchain/consumers.txt or mindspore.txt.
 
 `consume.py READER FILE` takes a JSON array of argument lists on standard input, and saves the results.
 """

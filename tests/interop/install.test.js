@@ -9,7 +9,6 @@ import { BERT, cliHashes, hashesIn, outputOf, root, scratch, sha256, write } fro
 import { folderAnswer, serve } from "../support/js/server.js";
 import { textRecords, texts } from "../support/js/text.js";
 
-const node20 = path.join(root, ".toolchain/node20/bin/node");
 const corpus = write("corpus.jsonl", textRecords(texts(100)));
 const expected = await cliHashes("mlm", { inputs: corpus, tokenizer: BERT, seed: 1 });
 
@@ -40,7 +39,7 @@ const sources = {
 
 async function checkInNode(program) {
   const output = scratch();
-  await outputOf(node20, [program, BERT, corpus, output]);
+  await outputOf(process.execPath, [program, BERT, corpus, output]);
   assert.deepEqual(hashesIn(output), expected);
 }
 
@@ -77,7 +76,7 @@ for (const [route, specifier] of Object.entries(routes)) {
       await outputOf("npm", ["install", "--no-audit", await specifier(), "vite@8", "esbuild"], { cwd });
     });
 
-    test("runs in Node 20", () => checkInNode(path.join(cwd, "job.mjs")));
+    test("runs in Node", () => checkInNode(path.join(cwd, "job.mjs")));
 
     for (const [format, name] of [
       ["esm", "job.mjs"],

@@ -23,9 +23,10 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def consume(folder: Path, reader: str, calls: list[list[Any]]) -> list[Any]:
-    subprocess.run([sys.executable, ROOT / "tools/toolchain/install.py", "consumers"], check=True)
-    # -E, since our PYTHONPATH has packages for another version of Python.
-    command = [ROOT / ".toolchain/consumers/bin/python", "-E", Path(__file__).with_name("consume.py")]
+    part = "mindspore" if reader == "mindspore" else "consumers"
+    subprocess.run([sys.executable, ROOT / "tools/toolchain/install.py", part], check=True)
+    # -E, since our PYTHONPATH has other versions of their packages.
+    command = [ROOT / ".toolchain" / part / "bin/python", "-E", Path(__file__).with_name("consume.py")]
     subprocess.run(
         [*command, reader, folder / "read.json"], input=json.dumps(calls, default=str).encode(), check=True
     )

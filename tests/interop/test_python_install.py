@@ -14,7 +14,7 @@ from support.hub_files import hub_folder
 from support.reference import UNCASED
 
 ROOT = Path(__file__).resolve().parents[2]
-PLAIN_PATH = "/usr/local/bin:/usr/bin:/bin"
+PLAIN_PATH = os.pathsep.join(each for each in os.get_exec_path() if not Path(each).is_relative_to(ROOT))
 SCRIPT = """
 import json, pathlib, sys, numpy, tokenloom
 corpus, tokenizer = sys.argv[1:]

@@ -10,7 +10,7 @@ import { textRecords, texts } from "../support/js/text.js";
 
 const records = textRecords(texts(1000));
 
-/** Node 20 has no zstd or xz to make the files with. */
+/** Node has no xz to make the files with. */
 function packed(ending, input) {
   const script = `import sys; from support.packed import PACKERS
 sys.stdout.buffer.write(PACKERS["${ending}"](sys.stdin.buffer.read()))`;

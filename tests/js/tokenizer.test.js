@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { memoryBytes, Tokenizer, TokenloomError } from "tokenloom";
+import { memoryBytes, mlm, Tokenizer, TokenloomError } from "tokenloom";
 
 import { BERT, cli, GPT2, MULTILINGUAL, rarePatternTokenizer, scratch, write } from "../support/js/files.js";
 import { textRecords, texts } from "../support/js/text.js";
@@ -130,6 +130,17 @@ test("dispose() ends its use, and may be repeated", async () => {
   tokenizer.dispose();
   for (const method of ["encode", "count", "idOf"])
     assert.throws(() => tokenizer[method]("a"), { code: "disposed" });
+});
+
+test("`using` disposes of a tokenizer and a dataset", async () => {
+  let kept;
+  {
+    using tokenizer = await Tokenizer.load(BERT);
+    using examples = mlm(["One. Two.", "Three. Four."], { tokenizer });
+    kept = { tokenizer, examples };
+  }
+  assert.throws(() => kept.tokenizer.encode("a"), { code: "disposed" });
+  assert.throws(() => kept.examples.get(0), { code: "disposed" });
 });
 
 test("align gives places in the string, and a stream never splits a character", async () => {

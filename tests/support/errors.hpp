@@ -14,7 +14,7 @@ testing::AssertionResult fails_with(ErrorCode code, std::string_view part, const
   try {
     action();
   } catch (const Error& error) {
-    if (error.code() == code && std::string_view(error.what()).find(part) != std::string_view::npos) {
+    if (error.code() == code && std::string_view(error.what()).contains(part)) {
       return testing::AssertionSuccess();
     }
     return testing::AssertionFailure() << name_of(error.code()) << ": " << error.what();

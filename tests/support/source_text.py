@@ -44,7 +44,7 @@ class Source:
         self.text = "".join("".join(map(_spell, each)) + _BETWEEN_DOCUMENTS for each in self.documents)
 
     @classmethod
-    def of_lines(cls, corpus: list[Document], tokenizer: Tokenizer) -> "Source":
+    def of_lines(cls, corpus: list[Document], tokenizer: Tokenizer) -> Source:
         """A line after a document's first gets one space in place of the line break."""
         spaced = [" " * (index > 0) + line for document in corpus for index, line in enumerate(document)]
         ids = iter(reference_ids(tokenizer, spaced))

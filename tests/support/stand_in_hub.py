@@ -59,7 +59,7 @@ class StandInHub:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
 
-    def __enter__(self) -> "StandInHub":
+    def __enter__(self) -> StandInHub:
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
         return self
 

@@ -1,6 +1,6 @@
 """Installs one part of the toolchain into .toolchain/PART, from the pins in PART.txt beside this file.
 
-This runs on the machine's own Python, so it needs only the standard library of 3.10.
+This runs on the machine's own Python, so it needs only the standard library.
 """
 
 import fcntl
@@ -17,12 +17,17 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TOOLCHAIN = ROOT / ".toolchain"
-RATTLER = "py-rattler==0.30.0"
+# Parts that the Python of `native` makes: environments, and plain folders of packages.
+ENVIRONMENTS = {"python", "extension", "ray", "consumers"}
+FOLDERS = {"references", "arrow"}
+RATTLER = "py-rattler==0.30.2"
 
 
 def run(*command: str | Path, cwd: Path | None = None, **variables: str) -> None:
+    # pip would take what is on the caller's PYTHONPATH for installed.
+    environment = {**os.environ, "PYTHONPATH": "", "PIP_ROOT_USER_ACTION": "ignore", **variables}
     # Standard output is kept for the command that the user asked for.
-    subprocess.run(command, check=True, cwd=cwd, stdout=sys.stderr, env={**os.environ, **variables})
+    subprocess.run(command, check=True, cwd=cwd, stdout=sys.stderr, env=environment)
 
 
 def conda_specs(pins: str) -> list[str]:
@@ -91,18 +96,28 @@ def install(part: str) -> None:
         if stamp.exists() and stamp.read_text() == expected:
             return
         print(f"Installing {prefix.relative_to(ROOT)} (once)", file=sys.stderr)
-        stamp.unlink(missing_ok=True)
+        for outdated in {part} | (ENVIRONMENTS | FOLDERS if part == "native" else set()):
+            (TOOLCHAIN / f"{outdated}.installed").unlink(missing_ok=True)
         if prefix.exists():
             shutil.rmtree(prefix)
-        if part in {"python", "extension", "ray"}:
+        if part in ENVIRONMENTS:
             install_python(prefix, pins)
-        elif part in {"references", "arrow"}:
+        elif part in FOLDERS:
             pip = (TOOLCHAIN / "native/bin/python", "-m", "pip", "install", "--quiet", "--no-deps")
             run(*pip, "--target", prefix, "--requirement", pins)
         else:
             install_conda(prefix, conda_specs(pins.read_text()))
             if wheels := re.findall(r"^pip: (.+)$", pins.read_text(), re.MULTILINE):
-                run(prefix / "bin/python", "-m", "pip", "install", "--quiet", "--no-compile", *wheels)
+                run(
+                    prefix / "bin/python",
+                    "-m",
+                    "pip",
+                    "install",
+                    "--quiet",
+                    "--no-compile",
+                    *wheels,
+                    cwd=HERE,
+                )
         stamp.write_text(expected)
 
 

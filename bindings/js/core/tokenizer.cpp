@@ -143,8 +143,8 @@ EMSCRIPTEN_KEEPALIVE const Answer* next_file(std::size_t byte_count, std::size_t
 EMSCRIPTEN_KEEPALIVE const Answer* add_file(std::size_t name_bytes, double byte_count) {
   return guard([&] {
     std::string& bytes = staging.files.contents[std::string(staged_text(name_bytes))];
-    // libc++'s own, since `resize` would first write zeros, a byte at a time.
-    bytes.__resize_default_init(checked_size(byte_count));
+    // `resize` would first write zeros, a byte at a time.
+    bytes.resize_and_overwrite(checked_size(byte_count), [](char*, std::size_t size) { return size; });
     return answer_with(bytes);
   });
 }

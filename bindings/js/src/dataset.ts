@@ -106,6 +106,10 @@ export class Dataset<Item = Example> implements Iterable<Item> {
     this.#held?.handle.delete();
     this.#held = undefined;
   }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
 }
 
 /** The examples of any job that makes them. `mlm(documents, options)` is `dataset("mlm", documents, options)`. */

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 // The whole interface, without the module. The other entries add it.
 export { init, memoryBytes, type InitOptions } from "./core.js";
 export { dataset, Dataset } from "./dataset.js";

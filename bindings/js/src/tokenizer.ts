@@ -246,4 +246,8 @@ export class Tokenizer {
     if (freeing.unregister(this)) this.#core._free_tokenizer(this.address);
     this.#address = this.#recipe = undefined;
   }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
 }

@@ -3,12 +3,7 @@ import { platform } from "./platform.js";
 
 export * from "./edge.js";
 
-platform.compile = () => {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
-  return WebAssembly.compile(bytes);
-};
+platform.compile = () => WebAssembly.compile(Uint8Array.fromBase64(base64));
 // By address, since a bundler that makes one file would put an import into every page.
 platform.compileFull = async () => {
   const response = await fetch(new URL("./tokenloom-full.wasm", import.meta.url));

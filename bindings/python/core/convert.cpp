@@ -43,13 +43,11 @@ bool read_list(PyObject* list, std::span<std::int64_t> values) {
     constexpr std::size_t lookahead = 48;
     if (index + lookahead < values.size()) __builtin_prefetch(items[index + lookahead]);
     if (!PyLong_CheckExact(items[index])) return false;
-#if PY_VERSION_HEX >= 0x030C0000
     if (auto* number = reinterpret_cast<PyLongObject*>(items[index]);
         PyUnstable_Long_IsCompact(number) != 0) {
       values[index] = PyUnstable_Long_CompactValue(number);
       continue;
     }
-#endif
     int overflow = 0;
     values[index] = PyLong_AsLongLongAndOverflow(items[index], &overflow);
     if (overflow != 0) values[index] = INT64_MAX;

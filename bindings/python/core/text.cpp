@@ -12,9 +12,6 @@ Text::Text(nb::handle string) {
   PyObject* object = string.ptr();
   if (!PyUnicode_Check(object))
     throw nb::type_error(concat("a text must be a str, not ", Py_TYPE(object)->tp_name).c_str());
-#if PY_VERSION_HEX < 0x030C0000
-  if (PyUnicode_READY(object) != 0) throw nb::python_error();
-#endif
   data_ = PyUnicode_DATA(object);
   length_ = static_cast<std::size_t>(PyUnicode_GET_LENGTH(object));
   unit_bytes_ = PyUnicode_IS_ASCII(object) ? 0 : PyUnicode_KIND(object);

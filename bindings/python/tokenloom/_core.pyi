@@ -1,17 +1,17 @@
 """The compiled module. Paths and option values cross as bytes."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tokenloom.host import Host
 
-_Arguments: TypeAlias = Iterable[tuple[str, bytes]]
-_Rows: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int64]]
-_Wide: TypeAlias = NDArray[np.int64]
-OptionRow: TypeAlias = tuple[str, str, str, str, str, str, list[str]]
+type _Arguments = Iterable[tuple[str, bytes]]
+type _Rows = tuple[NDArray[np.int32], NDArray[np.int64]]
+type _Wide = NDArray[np.int64]
+type OptionRow = tuple[str, str, str, str, str, str, list[str]]
 
 VERSION: str
 DOCUMENTS_PATH: str

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from tokenloom import _core
 from tokenloom.errors import OptionError
 from tokenloom.keywords import TOKENIZER, Option, by_keyword
 
-Path: TypeAlias = str | os.PathLike[str]
-Inputs: TypeAlias = Path | Iterable[Path]
-Arguments: TypeAlias = list[tuple[str, bytes]]
+type Path = str | os.PathLike[str]
+type Inputs = Path | Iterable[Path]
+type Arguments = list[tuple[str, bytes]]
 
 
 def _without(table: str, group: str, *flags: str) -> dict[str, Option]:

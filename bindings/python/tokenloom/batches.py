@@ -6,16 +6,16 @@ import abc
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 import numpy as np
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-Example: TypeAlias = dict[str, Any]
+type Example = dict[str, Any]
 """A NumPy array, or a NumPy scalar, for each field."""
-Batch: TypeAlias = dict[str, Any]
+type Batch = dict[str, Any]
 """For each field, an array with a row for each example. A ragged field has a list of arrays."""
 
 
@@ -39,7 +39,7 @@ class Examples(list[Example]):
         return (
             len(self) == len(self._rows)
             and all(example.keys() == self._batch.keys() for example in self)
-            and all(map(operator.is_, now, chain.from_iterable(self._rows)))
+            and all(map(operator.is_, now, chain.from_iterable(self._rows), strict=False))
         )
 
 

@@ -3,14 +3,12 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from tokenloom.arguments import JOBS, Arguments
 from tokenloom.errors import OptionError
 from tokenloom.host import OnProgress, Progress
 from tokenloom.tokenizer import Tokenizer, job_arguments
-
-Result = TypeVar("Result")
 
 _SINGLE_STAGES = ("index", "finish")
 # With several tasks for each worker, a slow or dead one holds up little.
@@ -39,7 +37,7 @@ def _check(job: str, options: Mapping[str, Any], tasks: int | None) -> None:
         raise OptionError("`tasks` must be a whole number, at least 1")
 
 
-def run_on_ray(
+def run_on_ray[Result](
     run_task: Callable[[str, Arguments, Tokenizer | None], Result],
     job: str,
     options: Mapping[str, Any],

@@ -5,7 +5,7 @@ import io
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from tokenloom import _core
 from tokenloom.errors import OptionError
 from tokenloom.keywords import Option
 
-Document: TypeAlias = str | Sequence[str] | Mapping[str, Any]
+type Document = str | Sequence[str] | Mapping[str, Any]
 """A text, its ready-made sentences or turns, or a record as in a JSON Lines file."""
 
 _PIECE_BYTES = 1 << 18
@@ -29,7 +29,7 @@ class Progress(NamedTuple):
     """None if it is unknown, as for `documents=`."""
 
 
-OnProgress: TypeAlias = Callable[[Progress], object]
+type OnProgress = Callable[[Progress], object]
 
 
 def _plain(value: object) -> object:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from tokenloom import _core
 from tokenloom.arguments import JOBS, Arguments, Inputs, Path
@@ -14,8 +14,6 @@ from tokenloom.host import Host, OnProgress
 from tokenloom.tokenizer import Tokenizer, job_arguments
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
     from tokenloom import options as o
 
 

@@ -16,10 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import pathlib
     from collections.abc import Iterable, Mapping
-    from typing import Any, SupportsIndex
+    from typing import Any, SupportsIndex, Unpack
 
     from numpy.typing import ArrayLike
-    from typing_extensions import Unpack
 
     from tokenloom.arguments import Arguments, Inputs, Path
     from tokenloom.host import OnProgress

@@ -101,7 +101,7 @@ FinishedOutput::FinishedOutput(FileSystem& files, const std::string& path)
       layout_(read_layout(manifest_.root())),
       vocabulary_size_(
           static_cast<std::uint32_t>(manifest_.root()["tokenizer"]["size"].count().value_or(0))) {
-  const auto is_inside = [](const FileRecord& file) { return file.name.find('/') == std::string::npos; };
+  const auto is_inside = [](const FileRecord& file) { return !file.name.contains('/'); };
   expect_sound(!outcome_.files.empty() && std::ranges::all_of(outcome_.files, is_inside),
                "the manifest is damaged: it lists no files, or some in other folders");
 }

@@ -83,8 +83,7 @@ bool normalizes_by_chunk(const SentencePieceNormalizer& rules) {
   return rules.adds_prefix && rules.collapses_spaces && rules.map->allows_cuts_at_spaces() &&
          rules.map->removes_space_marks() &&
          std::ranges::none_of(rules.user_defined->tokens(), [](const AddedToken& piece) {
-           return piece.content.find(' ') != std::string::npos ||
-                  piece.content.find(space_mark) != std::string::npos;
+           return piece.content.contains(' ') || piece.content.contains(space_mark);
          });
 }
 

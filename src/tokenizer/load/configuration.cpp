@@ -64,7 +64,7 @@ std::string_view Configuration::class_name() const {
 }
 
 bool Configuration::has_class(std::span<const std::string_view> known) const {
-  return std::ranges::find(known, class_name().substr(0, class_name().rfind("Tokenizer"))) != known.end();
+  return std::ranges::contains(known, class_name().substr(0, class_name().rfind("Tokenizer")));
 }
 
 void Configuration::require_class(std::span<const std::string_view> known) const {

@@ -32,8 +32,7 @@ SourceFile require(const TokenizerFiles& files, const std::string& name,
 /// Its first field is a piece, with a text and then a score, whose tag is a control character.
 bool is_sentencepiece(const std::string& name, std::string_view bytes) {
   const bool starts_well = bytes.size() > 2 && bytes[0] == '\n' && bytes[2] == '\n';
-  return name.ends_with(".model") ||
-         (starts_well && bytes.substr(0, 64).find('\x15') != std::string_view::npos);
+  return name.ends_with(".model") || (starts_well && bytes.substr(0, 64).contains('\x15'));
 }
 
 /// Llama 3 has such a file as its tokenizer.model. The first rank goes to "!" or to NUL.
@@ -67,7 +66,7 @@ Roles read_any_form(const TokenizerFiles& files, const std::string& name, const 
   if (is_fairseq_name(name)) return read_fairseq(files, require(files, name), loading);
   if (!is_json(name, bytes.text())) {
     const SourceFile file = require(files, name);
-    if (name.ends_with(".vocab") && file.text().find('\t') != std::string_view::npos)
+    if (name.ends_with(".vocab") && file.text().contains('\t'))
       file.fail("this is SentencePiece's list of pieces; name the .model file that goes with it");
     return read_vocab_txt(file, loading);
   }

@@ -180,17 +180,13 @@ std::vector<AddedToken> add_pieces(const SourceFile& file, const ModelFile& mode
 
 /// Those that the model cuts words into. In BPE the user-defined ones never merge.
 Buffer<ScoredPiece> scored_pieces(const ModelFile& model) {
-  float highest = std::numeric_limits<float>::min();  // As there: above zero.
-  for (const Piece& piece : model.pieces) {
-    if (piece.type == PieceType::normal) highest = std::max(highest, piece.score);
-  }
   Buffer<ScoredPiece> pieces;
   pieces.reserve(model.pieces.size());
   for (TokenId id = 0; id < model.pieces.size(); ++id) {
     const Piece& piece = model.pieces[id];
     if (piece.type == PieceType::normal) pieces.push_back({id, false, piece.score});
     if (piece.type == PieceType::user_defined && model.model_type == 1)
-      pieces.push_back({id, true, (static_cast<float>(piece.text().size()) * highest) - 0.1});
+      pieces.push_back({id, true, static_cast<float>(0.1 * static_cast<double>(piece.text().size() - 1))});
   }
   return pieces;
 }

@@ -222,7 +222,7 @@ bool CharacterMap::allows_cuts_at_spaces() const {
 }
 
 bool CharacterMap::removes_space_marks() const {
-  return find(space_mark, true).size != 0 && replacements_.find(space_mark) == std::string::npos;
+  return find(space_mark, true).size != 0 && !replacements_.contains(space_mark);
 }
 
 }  // namespace tokenloom

@@ -10,18 +10,16 @@
 
 namespace tokenloom {
 
-/// A piece in a text: its id, its size in bytes, and a flag that the trie's owner may use. Never zero.
+/// A piece in a text: its id and its size in bytes. Never zero.
 class PieceStep {
  public:
   static constexpr std::size_t max_bytes = 1023;
 
   PieceStep() = default;
-  PieceStep(TokenId id, std::size_t size, bool flag = false)
-      : bits(id | static_cast<std::uint32_t>(size) << 21 | std::uint32_t{flag} << 31) {}
+  PieceStep(TokenId id, std::size_t size) : bits(id | static_cast<std::uint32_t>(size) << 21) {}
 
   TokenId id() const { return bits & ((1U << 21) - 1); }
-  std::uint32_t size() const { return bits >> 21 & max_bytes; }
-  bool flag() const { return bits >> 31 != 0; }
+  std::uint32_t size() const { return bits >> 21; }
 
   std::uint32_t bits;
 };

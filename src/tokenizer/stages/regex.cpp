@@ -32,7 +32,7 @@ std::shared_ptr<pcre2_code> compile(std::string_view pattern, std::uint32_t opti
 void translate_escape(std::string_view source, std::string_view& rest, std::string& out) {
   const char letter = rest.size() > 1 ? rest[1] : '\\';
   std::size_t size = std::min<std::size_t>(rest.size(), 2);
-  if (std::string_view("wWbBhHvCKGXRNQ<>").find(letter) != std::string_view::npos) {
+  if (std::string_view("wWbBhHvCKGXRNQ<>").contains(letter)) {
     refuse_pattern(source, concat("regular expression libraries disagree about \\", letter));
   }
   if ((letter == 'p' || letter == 'P' || letter == 'x') && rest.substr(2).starts_with('{'))

@@ -8,6 +8,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 #include "tokenizer/hash.hpp"
@@ -20,13 +21,13 @@ constexpr double impossible = -std::numeric_limits<double>::infinity();
 /// Longer words seldom come twice, so they are cut alone, and in context if that could matter.
 constexpr std::size_t max_batched_bytes = 72;
 constexpr std::size_t batch_bytes = 1024;
+/// Where its total passes this magnitude, sentencepiece counts from zero again.
+constexpr float restart_magnitude = 100'000;
 
-/// A step's flag says that its score is no float.
 Buffer<PieceStep> steps_of(const Vocabulary& vocabulary, std::span<const ScoredPiece> pieces) {
   Buffer<PieceStep> steps;
   steps.reserve(pieces.size());
-  for (const ScoredPiece& piece : pieces)
-    steps.push_back({piece.id, vocabulary[piece.id].size(), piece.user_defined});
+  for (const ScoredPiece& piece : pieces) steps.push_back({piece.id, vocabulary[piece.id].size()});
   return steps;
 }
 
@@ -55,6 +56,12 @@ struct Unigram::Lattice {
   void add(std::string_view word) {
     size += word.copy(text + size, word.size());
     text[size++] = word_separator;
+  }
+  /// Takes the total at `begin` off all those up to `end`.
+  void restart(std::size_t begin, std::size_t end) {
+    const double offset = totals[begin % window].best;
+    for (std::size_t place = begin; place < end; ++place)
+      totals[place % window].best = static_cast<float>(totals[place % window].best - offset);
   }
 
   char* text;
@@ -100,8 +107,10 @@ void Unigram::make_steps(std::span<const ScoredPiece> pieces) {
       steps_[rules_.unknown.byte_ids[byte]].score = unknown_score;
   }
   steps_.push_back({unknown_score, no_limit});
-  for (std::uint32_t mark = 0; mark + 1 < extra_codes; ++mark)
-    steps_.push_back({0, mark == 0 ? 0 : static_cast<float>(1U << mark)});
+  // The limits rise by powers of two, and then close in on the restart.
+  steps_.push_back({0, 0});
+  for (int bit = 1; bit <= 16; ++bit) steps_.push_back({0, static_cast<float>(1 << bit)});
+  for (int bit = 14; bit >= 1; --bit) steps_.push_back({0, restart_magnitude - static_cast<float>(1 << bit)});
 }
 
 template <typename Total>
@@ -123,15 +132,15 @@ void Unigram::find_paths(Lattice& lattice, double total) const {
       const PieceStep step = matches.steps[index];
       __builtin_prefetch(scores + matches.steps[std::min(index + 48, count - 1)].id());
       const std::size_t place = matches.starts[index] + step.size();
-      double sum = lattice.totals[matches.starts[index] & mask].best + scores[step.id()];
-      // sentencepiece compares a piece's sum before it rounds it, but an unknown character's after.
-      const double rounded = static_cast<Total>(sum);
-      if (step.id() == unknown_character_) sum = rounded;
+      const double& before = lattice.totals[matches.starts[index] & mask].best;
+      if (std::is_same_v<Total, float> && std::abs(before) > restart_magnitude) [[unlikely]]
+        lattice.restart(matches.starts[index], cleared);
+      const double sum = static_cast<Total>(before + scores[step.id()]);
       Lattice::Totals& there = lattice.totals[place & mask];
       // By the sign of the difference, since a comparison would be compiled to a branch.
       const auto better = static_cast<std::uint32_t>(std::bit_cast<std::int64_t>(there.best - sum) >> 63);
       last[place].bits ^= (last[place].bits ^ step.bits) & better;
-      there = {std::max(there.best, rounded), std::max(there.second, std::min(there.best, rounded))};
+      there = {std::max(there.best, sum), std::max(there.second, std::min(there.best, sum))};
     }
   }
 }
@@ -168,7 +177,7 @@ double Unigram::cut_after(double total, std::string_view word, Bytes& scratch, c
 
 /// A path to the place `end` has at most `end` steps. Each rounds by at most half an epsilon of the total's
 /// magnitude, which within the word stays within `reach` of its final value. So a choice by a margin above
-/// twice that error stands.
+/// twice that error stands, unless the total restarts.
 double Unigram::safe_magnitude(const Lattice& lattice, std::size_t start, std::size_t size,
                                double epsilon) const {
   double least = -impossible;
@@ -177,10 +186,11 @@ double Unigram::safe_magnitude(const Lattice& lattice, std::size_t start, std::s
     end += step.size();
     const Lattice::Totals& totals = lattice.totals[start + end];
     least = std::min(least, (totals.best - totals.second) / static_cast<double>(end));
-    if (step.flag() || (step.id() == rules_.unknown.id && rules_.unknown.spellings != nullptr)) return 0;
+    if (step.id() == rules_.unknown.id && rules_.unknown.spellings != nullptr) return 0;
   }
   const double reach = 2 * largest_score_ * static_cast<double>(size);
-  return (least * (0.99 / epsilon)) - reach;
+  return std::min(least * (0.99 / epsilon), rules_.single_precision ? restart_magnitude - 1 : -impossible) -
+         reach;
 }
 
 void Unigram::finish_word(Lattice& lattice, std::size_t start, Word& word, Buffer<TokenId>& ids) const {
@@ -207,9 +217,10 @@ void Unigram::finish_word(Lattice& lattice, std::size_t start, Word& word, Buffe
     }
     previous = id;
   }
-  const double limit =
-      std::clamp(safe_magnitude(lattice, start, size, std::numeric_limits<float>::epsilon()), 1.0, 0x1p30);
-  ids.push_back(first_mark() + static_cast<TokenId>(std::bit_width(static_cast<std::uint32_t>(limit))) - 1);
+  const double limit = safe_magnitude(lattice, start, size, std::numeric_limits<float>::epsilon());
+  TokenId mark = first_mark();
+  for (const Step& step : std::span(steps_).subspan(first_mark() + 1)) mark += step.limit <= limit;
+  ids.push_back(mark);
 }
 
 void Unigram::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const {

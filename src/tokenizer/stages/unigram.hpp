@@ -12,10 +12,10 @@ namespace tokenloom {
 /// Cuts a word into the pieces with the highest total score.
 ///
 /// Hugging Face sums each word's scores in double precision. sentencepiece keeps one single-precision total
-/// for a whole text, so there a near-tie in a word is decided by what came before it. For such a model
-/// `encode` gives *codes*, which can be cached: the ids that exact sums would give, one for each unknown
-/// character, and last a mark that says how large the running total may grow before rounding could change
-/// them.
+/// for a whole text, which it restarts when it grows large, so there a near-tie in a word is decided by what
+/// came before it. For such a model `encode` gives *codes*, which can be cached: the ids that exact sums
+/// would give, one for each unknown character, and last a mark that says how large the running total may grow
+/// before rounding could change them.
 class Unigram final : public CharacterModel {
  public:
   struct Rules {

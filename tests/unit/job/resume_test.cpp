@@ -80,7 +80,7 @@ class Resume : public test::ToyJobs {
   }
   std::string work_path(const std::string& name) {
     for (const std::string& entry : files.list("out")) {
-      if (entry.find(".work-") != std::string::npos) return concat("out/", entry, '/', name);
+      if (entry.contains(".work-")) return concat("out/", entry, '/', name);
     }
     return "none";
   }
