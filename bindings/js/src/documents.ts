@@ -1,6 +1,6 @@
 import type { Arguments } from "./arguments.js";
 import { checked, core, withJobs } from "./core.js";
-import { TokenloomError, wrongType } from "./errors.js";
+import { TokenloomError, requireIterable } from "./errors.js";
 import { jobOptions, type JobName } from "./generated/options.js";
 import { MemoryFiles, type Input } from "./memory-files.js";
 import { encoder } from "./memory.js";
@@ -23,9 +23,7 @@ export class DocumentStream implements Input {
     documents: Iterable<Document>,
     private readonly field: string,
   ) {
-    if (typeof documents !== "object" || !(Symbol.iterator in Object(documents))) {
-      throw wrongType("bad_input", "an array of documents", documents);
-    }
+    requireIterable("bad_input", "an array of documents", documents);
     this.#documents = documents[Symbol.iterator]();
   }
 

@@ -52,3 +52,9 @@ export function wrongType(code: ErrorCode, expected: string, value: unknown): To
   const found = value === null ? "null" : Array.isArray(value) ? "an array" : typeof value;
   return new TokenloomError(code, `expected ${expected}, found ${found}`);
 }
+
+/** A string is refused too: its characters are never what was meant. */
+export function requireIterable(code: ErrorCode, wanted: string, value: unknown): void {
+  if (typeof value !== "object" || value === null || !(Symbol.iterator in value))
+    throw wrongType(code, wanted, value);
+}

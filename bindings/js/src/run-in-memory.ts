@@ -1,6 +1,6 @@
 import type { JobHandle, TokenizerAddress } from "./bindings.js";
 import { checked, core, init, onEitherCore, withJobs } from "./core.js";
-import { TokenloomError, wrongType } from "./errors.js";
+import { TokenloomError, requireIterable, wrongType } from "./errors.js";
 import { lend } from "./file-system.js";
 import { datasetNames, type JobName, type JobOptions } from "./generated/options.js";
 import { MemoryFile, MemoryFiles, type Input } from "./memory-files.js";
@@ -79,9 +79,7 @@ async function openInputs(
   files: Iterable<File>,
   signal: AbortSignal | undefined,
 ): Promise<Map<string, Input>> {
-  if (typeof files !== "object" || !(Symbol.iterator in Object(files))) {
-    throw wrongType("bad_option", "an array of Files for `inputs`", files);
-  }
+  requireIterable("bad_option", "an array of Files for `inputs`", files);
   const inputs = new Map<string, Input>();
   for (const file of Array.from(files)) {
     if (!(file instanceof File)) throw wrongType("bad_option", "a File in `inputs`", file);

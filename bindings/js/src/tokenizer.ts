@@ -2,7 +2,7 @@ import { refuseUnknown, tokenizerArguments } from "./arguments.js";
 import type { Answer, Bindings, TokenizerAddress } from "./bindings.js";
 import { checked, core as compact, init, onEitherCore } from "./core.js";
 import type { DownloadOptions } from "./download.js";
-import { TokenloomError, wrongType } from "./errors.js";
+import { TokenloomError, requireIterable } from "./errors.js";
 import type { TokenizerOptions } from "./generated/options.js";
 import { countAt, idsAt, textAt } from "./memory.js";
 import { live } from "./owner.js";
@@ -68,7 +68,7 @@ function isId(value: unknown): value is number {
 /** A typed array would turn -1 or 1.5 into another id. */
 function toIds(ids: Iterable<number | bigint>): Uint32Array {
   if (ids instanceof Uint32Array) return ids;
-  if (typeof ids !== "object" || !(Symbol.iterator in Object(ids))) throw wrongType("bad_input", "ids", ids);
+  requireIterable("bad_input", "ids", ids);
   return Uint32Array.from(ids, (value) => {
     const id = typeof value === "bigint" ? Number(value) : value;
     if (!isId(id)) throw new TokenloomError("bad_input", `no token has the id ${String(value)}`);
@@ -175,9 +175,7 @@ export class Tokenizer {
 
   /** Encodes many texts in one call into WebAssembly. */
   encodeBatch(texts: Iterable<string>, options?: EncodeOptions): IdBatch {
-    if (typeof texts !== "object" || !(Symbol.iterator in Object(texts))) {
-      throw wrongType("bad_input", "an array of strings", texts);
-    }
+    requireIterable("bad_input", "an array of strings", texts);
     const core = this.#core;
     const framed = +isFramed(options);
     // An iterator or a getter could itself encode, and so must be done before anything is staged.

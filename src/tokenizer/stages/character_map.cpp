@@ -156,8 +156,7 @@ void CharacterMap::check_keys(Edges edges) {
       if ((cell & ends_key) == 0) continue;
       const std::size_t start = bases.back() < count ? cells_[bases.back()] & ~value_bit : SIZE_MAX;
       if (start >= replacements_.size() || unicode::is_continuation(replacements_[start]) ||
-          std::string_view(replacements_).substr(start, max_replacement_bytes).find('\0') ==
-              std::string_view::npos)
+          !std::string_view(replacements_).substr(start, max_replacement_bytes).contains('\0'))
         fail();
     }
   }
