@@ -20,7 +20,7 @@ async function work({ data: { file, options } }) {
   const hashes = {};
   for (const made of files) {
     const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await made.arrayBuffer()));
-    hashes[made.name] = Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    hashes[made.name] = hash.toHex();
   }
   return { hashes, downloads: [...downloads], activities: [...activities] };
 }

@@ -20,6 +20,8 @@ TOOLCHAIN = ROOT / ".toolchain"
 # Parts that the Python of `native` makes: environments, and plain folders of packages.
 ENVIRONMENTS = {"python", "extension", "ray", "consumers"}
 FOLDERS = {"references", "arrow"}
+# What a part's installing outdates. The newest Python reads three other parts' lists.
+DEPENDENTS = {"native": ENVIRONMENTS | FOLDERS} | {part: {"newest-python"} for part in FOLDERS | {"python"}}
 RATTLER = "py-rattler==0.30.2"
 
 
@@ -96,7 +98,7 @@ def install(part: str) -> None:
         if stamp.exists() and stamp.read_text() == expected:
             return
         print(f"Installing {prefix.relative_to(ROOT)} (once)", file=sys.stderr)
-        for outdated in {part} | (ENVIRONMENTS | FOLDERS if part == "native" else set()):
+        for outdated in {part, *DEPENDENTS.get(part, ())}:
             (TOOLCHAIN / f"{outdated}.installed").unlink(missing_ok=True)
         if prefix.exists():
             shutil.rmtree(prefix)

@@ -54,7 +54,7 @@ def run_on_ray[Result](
     try:
         import ray
     except ImportError as error:
-        raise ImportError("executor='ray' needs Ray: pip install 'tokenloom[ray]'") from error
+        raise ImportError("executor='ray' needs Ray: pip install ray") from error
 
     shared_tokenizer = ray.put(tokenizer)
     remote = ray.remote(num_cpus=int(threads), max_retries=_RETRIES)(run_task)

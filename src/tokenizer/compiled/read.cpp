@@ -70,8 +70,6 @@ void read_merges(Reader& reader, Vocabulary& vocabulary, Buffer<Merge>& merges) 
 }
 
 void read_pieces(Reader& reader, const Vocabulary& vocabulary, Buffer<ScoredPiece>& pieces) {
-  // That of a user-defined piece grows with its size.
-  constexpr double max_score = Unigram::max_score * Unigram::max_piece_bytes;
   pieces.resize(static_cast<std::size_t>(reader.take_number(vocabulary.token_count())));
   const char* score = std::to_address(reader.take_bytes(pieces.size() * sizeof(double)).begin());
   TokenId id = 0;
@@ -80,7 +78,7 @@ void read_pieces(Reader& reader, const Vocabulary& vocabulary, Buffer<ScoredPiec
     id += entry / 2;
     piece = {id++, entry % 2 != 0, load_unaligned<double>(std::exchange(score, score + sizeof(double)))};
     Reader::require(vocabulary.has(piece.id) && vocabulary[piece.id].size() - 1 < Unigram::max_piece_bytes &&
-                    std::abs(piece.score) <= max_score);
+                    std::abs(piece.score) <= Unigram::max_score);
   }
 }
 

@@ -26,9 +26,9 @@ void rank_by_score(std::span<const ScoredPiece> pieces, Buffer<RankedMerges::Out
   Buffer<std::uint64_t> order;
   order.reserve(pieces.size());
   for (const ScoredPiece& piece : pieces) {
-    // Floats are in the order of their bits, but for the sign. Adding zero turns -0 into 0.
-    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(piece.score) + 0.0F);
-    order.push_back(std::uint64_t{piece.score < 0 ? bits : 0x7FFFFFFF - bits} << 32 | order.size());
+    // Floats are in the order of their bits, but for the sign. As in sentencepiece, -0 comes after 0.
+    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(piece.score));
+    order.push_back(std::uint64_t{bits >> 31 != 0 ? bits : 0x7FFFFFFF - bits} << 32 | order.size());
   }
   sort_stably(order);
   outcomes.reserve(pieces.size() + 1);

@@ -86,9 +86,11 @@ void append_sentencepiece_bytes(std::string_view bytes, std::string& text) {
 
 void append_sentencepiece(const DecoderStep& step, std::string_view token, bool drops_mark,
                           std::string& text) {
-  const bool unknown = token == step.pattern.source();
-  append_replaced(text, unknown ? step.text : token.substr(drops_mark ? space_mark.size() : 0), space_mark,
-                  " ");
+  if (token == step.pattern.source()) {
+    text += step.text;
+  } else {
+    append_replaced(text, token.substr(drops_mark ? space_mark.size() : 0), space_mark, " ");
+  }
 }
 
 void decode_as_sentencepiece(const DecoderStep& step, Tokens tokens, std::string& text) {

@@ -11,8 +11,7 @@ export interface Shards extends Pick<Report, "summary"> {
 const canDigest = (file: File) => isSecureContext && file.size <= 2 ** 30;
 
 async function sha256(file: File): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer()));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer())).toHex();
 }
 
 export async function makeShards(
