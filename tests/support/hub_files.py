@@ -35,10 +35,8 @@ def hub_folder(name: str) -> Path:
 
 
 def _download(name: str, folder: Path) -> None:
-    from huggingface_hub import constants, hf_hub_download
+    from huggingface_hub import hf_hub_download
 
-    # A longer wait overflows epoll's timeout when a connection is slow to open.
-    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
     partial = folder.with_name(f"{folder.name}.partial")
     partial.mkdir(parents=True, exist_ok=True)
     for file in MODELS[name]:
