@@ -53,7 +53,7 @@ PEERS = {
             ("wordpiece",),
             tasks=(*_IN_MEMORY, "store"),
         ),
-        Peer("tokie", "encode_batch_flat, encode and decode_batch; loads its own .tkz", _ALL),
+        Peer("tokie", "batch (a flat array), encode and decode; loads its own .tokie", _ALL),
         Peer(
             "sentencepiece",
             'encode with return_type="numpy", and decode',

@@ -1,29 +1,33 @@
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from interface import Library, cut
+from interface import Library
 from tokie import Tokenizer
 
 
 class Adapter(Library):
-    decodes_arrays = False
-
     @staticmethod
     def prepare(file: Path, folder: Path) -> Path:
-        saved = folder / "tokenizer.tkz"
-        Tokenizer.from_json(str(file)).save(str(saved))
+        saved = folder / "tokenizer.tokie"
+        Tokenizer.open(str(file)).save(str(saved))
         return saved
 
     def load(self, file: Path) -> Any:
-        return Tokenizer.from_file(str(file))
+        tokenizer = Tokenizer.open(str(file))
+        tokenizer.threads(self.threads)
+        return tokenizer
 
     def encode_each(self, texts: list[str]) -> list[Any]:
-        encode = self.tokenizer.encode
-        return [encode(text, False) for text in texts]
+        return list(map(self.tokenizer.encode, texts))
 
     def encode_batch(self, texts: list[str]) -> Any:
-        return self.tokenizer.encode_batch_flat(texts, add_special_tokens=False)
+        return self.tokenizer.batch(texts)
+
+    def decode_batch(self, rows: list[Any]) -> list[str]:
+        return list(map(self.tokenizer.decode, rows))
 
     def rows(self, batch: Any) -> Iterable[Any]:
-        return cut(*batch)
+        ids, ends = batch
+        return [ids[begin:end] for begin, end in pairwise([0, *ends.tolist()])]
