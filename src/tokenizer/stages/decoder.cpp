@@ -218,7 +218,8 @@ bool Decoder::append_piece(std::string_view token, std::string& text) const {
   if (byte < 0) return false;
   text.resize(start);
   text += static_cast<char>(byte);
-  return true;
+  // sentencepiece replaces only the bad bytes of a run, so an ASCII byte, such as a line end, stands alone.
+  return byte >= 0x80 || step.kind != Kind::sentencepiece;
 }
 
 void Decoder::append_byte_run(std::string_view bytes, std::string& text) const {

@@ -49,7 +49,7 @@ struct Decoder {
   bool is_piecewise() const;
   /// Whether pieces are bytes that need not be whole characters. They are the same at a text's start.
   bool is_byte_level() const { return steps[0].kind == DecoderStep::Kind::byte_level; }
-  /// Appends what `token` adds. If that is a byte token's byte, for `append_byte_run`, returns true.
+  /// Appends what `token` adds. If that is a byte that must go through `append_byte_run`, returns true.
   bool append_piece(std::string_view token, std::string& text) const;
   void append_byte_run(std::string_view bytes, std::string& text) const;
 };
