@@ -115,6 +115,7 @@ bool PieceTrie::build(const Vocabulary& vocabulary, std::span<const PieceStep> p
       if (room == 0) return false;
       nodes[place].children |= next.child_bit & goes_on;
       nodes[place].step.bits |= step;
+      if (parent == root) starters_[characters[index].hash % starters_.size()] = true;
       parent = root + ((place + 1) & goes_on);
     }
   }
@@ -157,10 +158,14 @@ void PieceTrie::find(std::string_view text, std::size_t begin, std::size_t end, 
   std::size_t walk_count = 0;
   for (std::uint32_t row = 0, slot = 0; row < row_count;
        ++row, slot += static_cast<std::uint32_t>(row_size_)) {
-    matches.walks[walk_count] = {extend(0, matches.characters[row].hash), root, row, slot};
-    __builtin_prefetch(&nodes_[matches.walks[walk_count].path >> shift_]);
-    walk_count += matches.characters[row].child_bit != 0;
-    matches.row_ends[row] = slot;
+    const Character& character = matches.characters[row];
+    matches.walks[walk_count] = {extend(0, character.hash), root, row, slot};
+    const std::uint32_t in_word = character.child_bit != 0;
+    const std::uint32_t walks = in_word & starters_[character.hash % starters_.size()];
+    __builtin_prefetch(&nodes_[matches.walks[walk_count].path >> shift_ & -walks]);
+    walk_count += walks;
+    matches.rows[slot] = PieceStep(unknown_, matches.characters[row + 1].offset - character.offset);
+    matches.row_ends[row] = slot + in_word;
   }
   walk_count = advance(walk_count, 0, matches);
   for (std::size_t depth = 1; walk_count > 0; ++depth) walk_count = advance(walk_count, depth, matches);

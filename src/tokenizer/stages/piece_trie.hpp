@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -84,6 +85,9 @@ class PieceTrie {
   std::size_t advance(std::size_t count, std::size_t depth, Matches& matches) const;
 
   Buffer<Node> nodes_;
+  /// Set for each hash of a character that starts a piece. Text in a script that the pieces lack needs no
+  /// node.
+  std::bitset<1 << 15> starters_;
   unsigned shift_ = 0;
   TokenId unknown_;
   std::size_t longest_bytes_ = 4;

@@ -218,9 +218,9 @@ void Unigram::finish_word(Lattice& lattice, std::size_t start, Word& word, Buffe
     previous = id;
   }
   const double limit = safe_magnitude(lattice, start, size, std::numeric_limits<float>::epsilon());
-  TokenId mark = first_mark();
-  for (const Step& step : std::span(steps_).subspan(first_mark() + 1)) mark += step.limit <= limit;
-  ids.push_back(mark);
+  const auto marks = std::span(steps_).subspan(first_mark() + 1);
+  const auto above = std::ranges::upper_bound(marks, limit, {}, &Step::limit);
+  ids.push_back(first_mark() + static_cast<TokenId>(above - marks.begin()));
 }
 
 void Unigram::encode(std::span<Word> words, Bytes& scratch, Buffer<TokenId>& ids) const {
