@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/checksum.hpp"
+#include "base/error.hpp"
 
 namespace tokenloom {
 
@@ -100,6 +101,17 @@ class FileAppender {
   std::unique_ptr<File> file_;
   Checksum checksum_;
 };
+
+/// What `look` gives, or an empty value if another process removes the file or folder first.
+template <typename Look>
+auto unless_gone(const Look& look) -> decltype(look()) {
+  try {
+    return look();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_found) throw;
+  }
+  return {};
+}
 
 /// Throws a limit error if the file has more than `most_bytes`.
 std::string read_whole_file(FileSystem& files, const std::string& path, std::uint64_t most_bytes);

@@ -153,7 +153,7 @@ std::optional<Manifest> Manifest::parse(std::string_view text, const std::string
 std::optional<Manifest> Manifest::read(FileSystem& files, const std::string& path) {
   const FileStatus status = files.status(path);
   if (status.kind != FileStatus::Kind::file || status.byte_count > largest_manifest) return std::nullopt;
-  return parse(read_whole_file(files, path, largest_manifest), path);
+  return unless_gone([&] { return parse(read_whole_file(files, path, largest_manifest), path); });
 }
 
 bool Manifest::starts_at(FileSystem& files, const std::string& path) {

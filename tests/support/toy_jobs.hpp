@@ -24,14 +24,21 @@ class FailingFileSystem : public MemoryFileSystem {
     fault_ = fault;
   }
   void mend() { changes_left_ = INT32_MAX; }
+  /// As if another process removed a work file just before it is opened, after this many were not.
+  void lose_work_file_after(int opened) { opens_left_ = opened; }
+  bool has_lost_a_file() const { return opens_left_ < 0; }
 
+  std::unique_ptr<File> open(const std::string& path) override {
+    if (path.contains(".work-") && opens_left_-- == 0) MemoryFileSystem::remove(path);
+    return MemoryFileSystem::open(path);
+  }
   std::unique_ptr<File> create(const std::string& path) override {
     spend();
     return std::make_unique<FailingFile>(MemoryFileSystem::create(path), *this);
   }
   std::unique_ptr<File> update(const std::string& path, FileUse /*use*/) override {
     if (status(path).kind == FileStatus::Kind::missing) return create(path);
-    return std::make_unique<FailingFile>(open(path), *this);
+    return std::make_unique<FailingFile>(MemoryFileSystem::open(path), *this);
   }
   void rename(const std::string& from, const std::string& to) override {
     spend();
@@ -67,6 +74,7 @@ class FailingFileSystem : public MemoryFileSystem {
   }
 
   int changes_left_ = INT32_MAX;
+  int opens_left_ = INT32_MAX;
   Fault fault_ = Fault::kill;
 };
 

@@ -23,7 +23,8 @@ KeptFile KeptFile::of(FileSystem& files, const std::string& path, const Checksum
 bool KeptFile::is_at(FileSystem& files, const std::string& path) const {
   const FileStatus status = files.status(path);
   return status.kind == FileStatus::Kind::file && status.byte_count == checksum.byte_count &&
-         ((!stamp.empty() && status.stamp == stamp) || checksum_of_file(files, path) == checksum);
+         ((!stamp.empty() && status.stamp == stamp) ||
+          unless_gone([&] { return checksum_of_file(files, path) == checksum; }));
 }
 
 std::vector<FileRecord> input_sizes(const JobContext& job) {
@@ -47,14 +48,9 @@ WorkFolder::WorkFolder(const JobContext& job, Output& output)
   folder_ = output.names().path(prefix_ + to_hex(Checksum::of(facts).crc, name_digits));
 }
 
-// Another task may be removing the folder at this moment.
 std::vector<std::string> WorkFolder::list(const std::string& folder) const {
-  try {
-    if (job_.files.status(folder).kind == FileStatus::Kind::folder) return job_.files.list(folder);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::not_found) throw;
-  }
-  return {};
+  if (job_.files.status(folder).kind != FileStatus::Kind::folder) return {};
+  return unless_gone([&] { return job_.files.list(folder); });
 }
 
 std::vector<std::string> WorkFolder::other_folders() const {
@@ -163,7 +159,7 @@ void WorkFolder::save_bytes(std::string_view name, std::string_view bytes) {
 std::optional<std::string> WorkFolder::load_bytes(std::string_view name) const {
   const std::string file = path(concat(name, record_ending));
   if (job_.files.status(file).kind != FileStatus::Kind::file) return std::nullopt;
-  const std::string record = read_whole_file(job_.files, file, INT32_MAX);
+  const std::string record = unless_gone([&] { return read_whole_file(job_.files, file, INT32_MAX); });
   if (record.size() < record_header_bytes) return std::nullopt;
   const Checksum expected{load_unaligned<std::uint64_t>(record.data()),
                           load_unaligned<std::uint32_t>(&record[sizeof expected.byte_count])};

@@ -89,6 +89,24 @@ class Resume : public test::ToyJobs {
   }
 };
 
+TEST_F(Resume, ATaskRedoesWhatItsTwinRemovesUnderIt) {
+  for (const Case& job : {pairs, store}) {
+    const Folder expected = undisturbed(job);
+    int opened = 0;
+    for (bool lost = true; lost; ++opened) {
+      remove_tree("out");
+      run_stage(job, "tokenize");
+      files.lose_work_file_after(opened);
+      run_stage(job, "tokenize");
+      lost = files.has_lost_a_file();
+      files.lose_work_file_after(INT32_MAX);
+      run_stages(job, 1);
+      ASSERT_TRUE(folder() == expected) << "after " << opened << " files";
+    }
+    EXPECT_GT(opened, 3);
+  }
+}
+
 TEST_F(Resume, OneProcessSurvivesAFaultAtEveryChange) {
   for (const Case& job : {pairs, store}) {
     const Folder expected = undisturbed(job);
