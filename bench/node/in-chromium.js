@@ -5,6 +5,7 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import readline from "node:readline";
+import { setTimeout } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
@@ -32,13 +33,22 @@ async function inPage({ job, here, places }) {
     read: async (file) => new Uint8Array(await (await fetch(file)).arrayBuffer()),
     compile: (name) => WebAssembly.compileStreaming(fetch(places[name])),
   };
-  // The browser is still busy starting.
-  await new Promise((resolve) => setTimeout(resolve, 300));
   return measure(host, job);
 }
 
+async function processesOf(browser) {
+  return (await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo")).processInfo;
+}
+
+/** A browser goes on starting for a while, and would take the processor from whoever loads soonest. */
+async function untilIdle(browser) {
+  const used = async () => (await processesOf(browser)).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  for (let before = -1, now = await used(); now - before > 0.025; [before, now] = [now, await used()])
+    await setTimeout(250);
+}
+
 async function peakKibOf(browser) {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const processInfo = await processesOf(browser);
   const peakOf = ({ id }) => Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${id}/status`, "utf8"))[1]);
   return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peakOf));
 }
@@ -53,6 +63,7 @@ for await (const line of readline.createInterface({ input: process.stdin })) {
   try {
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    await untilIdle(browser);
     const result = await page.evaluate(inPage, { job, here, places });
     console.log(JSON.stringify({ ...result, peakKib: await peakKibOf(browser) }));
   } finally {

@@ -40,19 +40,20 @@ function generate(name, contents) {
   fs.writeFileSync(path.join(generated, name), contents);
 }
 
-function embed(name, bytes) {
-  fs.writeFileSync(
-    path.join(dist, `${name}.js`),
-    `export default "${Buffer.from(bytes).toString("base64")}";\n`,
-  );
-  generate(`${name}.d.ts`, "declare const base64: string;\nexport default base64;\n");
+/** Node reads a long string twice as fast from JSON. A page's policy may allow only scripts. */
+function embed(file, bytes) {
+  const string = `"${Buffer.from(bytes).toString("base64")}"`;
+  const { name, ext } = path.parse(file);
+  fs.writeFileSync(path.join(dist, file), ext === ".json" ? string : `export default ${string};\n`);
+  if (ext === ".json") generate(`${name}.d.json.ts`, "declare const base64: string;\nexport = base64;\n");
+  else generate(`${name}.d.ts`, "declare const base64: string;\nexport default base64;\n");
 }
 
 /** Leaves the large strings, which entries share, in their own files. */
 const embedded = {
   name: "embedded",
   setup(build) {
-    build.onResolve({ filter: /generated\/(wasm|full-wasm|thread)\.js$/ }, (found) => ({
+    build.onResolve({ filter: /generated\/(wasm|full-wasm|thread)\.js(on)?$/ }, (found) => ({
       path: `./${path.basename(found.path)}`,
       external: true,
     }));
@@ -62,7 +63,14 @@ const embedded = {
 function bundle(names, options) {
   const entryPoints = names.map((name) => path.join(here, "src", name));
   const common = { bundle: true, format: "esm", target: "es2025", platform: "neutral", external: ["node:*"] };
-  return esbuild.build({ ...common, entryPoints, absWorkingDir: here, plugins: [embedded], ...options });
+  return esbuild.build({
+    ...common,
+    supported: { "import-attributes": true },
+    entryPoints,
+    absWorkingDir: here,
+    plugins: [embedded],
+    ...options,
+  });
 }
 
 async function describeOptions() {
@@ -70,6 +78,7 @@ async function describeOptions() {
     instantiateWasm: (imports, receive) =>
       receive(new WebAssembly.Instance(new WebAssembly.Module(full), imports)),
   });
+  core._bind_jobs();
   return JSON.parse(core.describeOptions());
 }
 
@@ -93,9 +102,13 @@ export = createModule;\n`,
   fs.writeFileSync(path.join(dist, "tokenloom.wasm"), ordered);
   fs.writeFileSync(path.join(dist, "tokenloom-tokenizer.wasm"), orderFunctions(tokenizer));
   fs.writeFileSync(path.join(dist, "tokenloom-full.wasm"), full);
-  embed("wasm", ordered);
-  embed("full-wasm", full);
-  embed("thread", (await bundle(["node/thread.ts"], { write: false, minify: true })).outputFiles[0].contents);
+  embed("wasm.js", ordered);
+  embed("wasm.json", ordered);
+  embed("full-wasm.js", full);
+  embed(
+    "thread.js",
+    (await bundle(["node/thread.ts"], { write: false, minify: true })).outputFiles[0].contents,
+  );
   await bundle(["web.ts", "edge.ts", "node.ts", "option-tables.ts"], {
     outdir: dist,
     minifyWhitespace: true,

@@ -2,6 +2,7 @@
 #include "base/json.hpp"
 #include "core/convert.hpp"
 #include "core/host_file_system.hpp"
+#include "core/options.hpp"
 #include "core/tokenizer.hpp"
 #include "job/memory_dataset.hpp"
 #include "job/resume/on_disk.hpp"
@@ -189,7 +190,9 @@ void write_files(DatasetHandle& handle) { handle.dataset.write_files(); }
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(jobs) {
+/// This takes milliseconds, so the facade calls it only before the first job.
+extern "C" EMSCRIPTEN_KEEPALIVE void bind_jobs() {
+  bind_options();
   emscripten::function("createJob", guarded<create<JobHandle>>);
   emscripten::function("createDataset", guarded<create<DatasetHandle>>);
   emscripten::class_<JobHandle> job("Job");

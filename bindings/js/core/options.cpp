@@ -1,3 +1,5 @@
+#include "core/options.hpp"
+
 #include "base/compact_build.hpp"
 #include "base/json.hpp"
 #include "base/limits.hpp"
@@ -51,7 +53,7 @@ void check_options(const std::string& job, const val& arguments) {
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(options) {
+void bind_options() {
   if (!is_compact_build()) emscripten::function("describeOptions", guarded<describe_options>);
   emscripten::function("checkOptions", guarded<check_options>);
 }

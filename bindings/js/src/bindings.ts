@@ -69,6 +69,8 @@ export interface Bindings {
   _push_ids(stream: StreamAddress, count: number, last: Switch): Answer;
   _free_stream(stream: StreamAddress): void;
 
+  /** Adds the functions below. The tokenizer module lacks it. */
+  _bind_jobs?: () => void;
   describeOptions(): string;
   checkOptions(job: string, options: Arguments): void;
   createWorker(job: string, options: Arguments, tokenizer: TokenizerAddress): WorkerHandle;

@@ -83,6 +83,7 @@ export const compiledFull = once(async () => platform.compileFull());
 const fullCore = once(async () => instantiate(compiledFull()));
 
 export function withJobs(instance: Bindings): Bindings {
+  if (!Object.hasOwn(instance, "createJob")) instance._bind_jobs?.();
   if (Object.hasOwn(instance, "createJob")) return instance;
   throw new TokenloomError(
     "unsupported",

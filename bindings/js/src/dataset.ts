@@ -1,6 +1,6 @@
 import { refuseUnknown } from "./arguments.js";
 import type { Bindings, DatasetHandle } from "./bindings.js";
-import { checked } from "./core.js";
+import { checked, withJobs } from "./core.js";
 import { openDocuments, withDocuments, type Document } from "./documents.js";
 import { TokenloomError } from "./errors.js";
 import { lend } from "./file-system.js";
@@ -129,7 +129,7 @@ export function dataset<Job extends DatasetName, Item = Example>(
     return new Dataset(
       core,
       withTokenizer(core, tokenizer, all, (address) =>
-        core.createDataset(job, all, address, lend(files, core)),
+        withJobs(core).createDataset(job, all, address, lend(files, core)),
       ),
       files,
     );

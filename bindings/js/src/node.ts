@@ -1,4 +1,4 @@
-import base64 from "./generated/wasm.js";
+import base64 from "./generated/wasm.json" with { type: "json" };
 import { locate } from "./node/locate.js";
 import { platform } from "./platform.js";
 

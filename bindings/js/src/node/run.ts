@@ -5,7 +5,6 @@ import { checked, compiledFull, core, init, withJobs } from "../core.js";
 import type { DownloadOptions } from "../download.js";
 import { errorFrom, TokenloomError } from "../errors.js";
 import type { JobName, JobOptions } from "../generated/options.js";
-import threadSource from "../generated/thread.js";
 import { parseReport, type Report } from "../report.js";
 import type { RunControls } from "../run-in-memory.js";
 import { argumentsWith, type WithTokenizer } from "../setup.js";
@@ -19,7 +18,11 @@ export type RunOptions<Job extends JobName> = Omit<JobOptions[Job], "tokenizer">
   WithTokenizer<Job, Tokenizer | TokenizerSource>;
 
 /** Settles only once the thread has ended, so that by then its unfinished files are gone. */
-function lead(assignment: Assignment, { signal, onProgress }: RunControls): Promise<Report> {
+function lead(
+  threadSource: string,
+  assignment: Assignment,
+  { signal, onProgress }: RunControls,
+): Promise<Report> {
   const leader = startThread(`data:text/javascript;base64,${threadSource}`, assignment);
   let report: Report | undefined;
   let failure: { error: unknown } | undefined;
@@ -64,10 +67,12 @@ export async function run<Job extends JobName>(job: Job, options: RunOptions<Job
         ? undefined
         : await readSource(tokenizer, { endpoint, token, signal, onDownload });
   const module = await compiledFull();
+  const { default: threadSource } = await import("../generated/thread.js");
   signal?.throwIfAborted();
   const threads = Number(new Map(all).get("threads") ?? os.availableParallelism());
   const stop = new Int32Array(new SharedArrayBuffer(4));
   return lead(
+    threadSource,
     { role: "leader", module, job, options: all, tokenizer: files, threads, stop },
     { signal, onProgress },
   );

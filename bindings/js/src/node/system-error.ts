@@ -1,5 +1,3 @@
-import { getSystemErrorMap } from "node:util";
-
 import { TokenloomError } from "../errors.js";
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
@@ -12,6 +10,8 @@ export function systemError(error: unknown, action: string, path: string): Token
   const advice = hasCode(error, "ENOSPC", "EDQUOT", "EFBIG")
     ? "; free some space, or write to another disk"
     : "";
+  // Importing it would slow every start.
+  const { getSystemErrorMap } = process.getBuiltinModule("node:util");
   const reason = `cannot ${action}: ${getSystemErrorMap().get(errno)?.[1] ?? message}${advice}`;
   return new TokenloomError(hasCode(error, "ENOENT") ? "not_found" : "io", reason, path);
 }

@@ -4,7 +4,7 @@ import { parentPort, workerData } from "node:worker_threads";
 
 import { isForTokenizer } from "../arguments.js";
 import type { JobHandle, TokenizerAddress } from "../bindings.js";
-import { checked, core, init } from "../core.js";
+import { checked, core, init, withJobs } from "../core.js";
 import { factsOf } from "../errors.js";
 import { lend } from "../file-system.js";
 import { loadRecipe } from "../recipe.js";
@@ -102,6 +102,7 @@ async function lead(tokenizer: TokenizerAddress): Promise<void> {
 
 try {
   await init({ module: assignment.module });
+  withJobs(core);
   const tokenizer = assignment.tokenizer
     ? loadRecipe(core, { files: assignment.tokenizer, options: assignment.options.filter(isForTokenizer) })
     : 0;
