@@ -41,8 +41,7 @@ def _theirs(case: Case, text: str) -> dict:
     else:
         found = {"ids": case.reference.ids([text])[0]}
         if isinstance(case.reference, SentencePiece | FairseqOverSentencePiece):
-            whole = case.reference.processor.encode(text, out_type="immutable_proto")
-            found["spans"] = [(piece.begin, piece.end) for piece in whole.pieces]
+            found["spans"] = case.reference.processor.encode(text, return_type="offset_mapping")["offsets"]
     if "spans" in found:
         found["spans"] = list(itertools.chain.from_iterable(found["spans"]))
     return found | {"text": reference_text(case, found["ids"])}
