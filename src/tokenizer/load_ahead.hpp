@@ -6,6 +6,12 @@
 
 namespace tokenloom {
 
+#ifdef __wasm__
+inline constexpr bool can_prefetch = false;
+#else
+inline constexpr bool can_prefetch = true;
+#endif
+
 /// Stands in for prefetching in WebAssembly, which has none: a loop that only reads keeps as many cache lines
 /// on their way. Elsewhere it does nothing.
 template <typename Range, typename AddressOf>

@@ -116,21 +116,33 @@ void locate_slab(const Scan& scan, int shift, void* keys, std::uint32_t* offsets
 
 std::size_t probe_slab(const Scan& scan, CacheIndex index, CacheValue* values, std::uint32_t* unsettled) {
   const std::size_t count = scan.chunk_count;
-  HWY_ALIGN std::array<std::uint32_t, Scan::slab_bytes + prefetch_distance> offsets;
-  make_keys(scan, offsets.data(), values);
-  find_lines(values, count, index.shift, offsets.data());
-  std::fill_n(offsets.data() + count, prefetch_distance, 0);
-
+  HWY_ALIGN std::array<std::uint32_t, Scan::slab_bytes> offsets;
   const char* const lines = reinterpret_cast<const char*>(index.lines);
-  load_ahead(std::span(offsets.data(), count), [lines](std::uint32_t offset) { return lines + offset; });
-  for (std::size_t chunk = 0; chunk < std::min(count, prefetch_distance); ++chunk)
-    __builtin_prefetch(lines + offsets[chunk]);
-  HWY_UNROLL(4)
-  for (std::size_t chunk = 0; chunk < count; ++chunk) {
-    __builtin_prefetch(lines + offsets[chunk + prefetch_distance]);
-    store(select_value(*reinterpret_cast<const CacheLine*>(lines + offsets[chunk]), values[chunk]),
-          values[chunk]);
+  const auto select = [&](std::size_t chunk) HWY_ATTR {
+    const CacheLine& line = *reinterpret_cast<const CacheLine*>(lines + offsets[chunk]);
+    store(select_value(line, values[chunk]), values[chunk]);
+  };
+  make_keys(scan, offsets.data(), values);
+  // Hashing, fetching and selecting take turns, so that the arithmetic goes on while lines are on their way.
+  // Each stays behind the one before, so as not to wait for it.
+  constexpr std::size_t hashing_lead = 16;
+  std::size_t fetched = 0;
+  std::size_t selected = 0;
+  for (std::size_t hashed = 0; hashed < count; hashed += lanes) {
+    find_lines(values + hashed, lanes, index.shift, offsets.data() + hashed);
+    if (!can_prefetch || hashed < hashing_lead) continue;
+    HWY_UNROLL(8)
+    for (std::size_t lane = 0; lane < lanes; ++lane) __builtin_prefetch(lines + offsets[fetched + lane]);
+    fetched += lanes;
+    if (fetched <= prefetch_distance) continue;
+    HWY_UNROLL(8)
+    for (std::size_t lane = 0; lane < lanes; ++lane) select(selected + lane);
+    selected += lanes;
   }
+  for (; fetched < count; ++fetched) __builtin_prefetch(lines + offsets[fetched]);
+  load_ahead(std::span(offsets.data(), count), [lines](std::uint32_t offset) { return lines + offset; });
+  HWY_UNROLL(4)
+  for (; selected < count; ++selected) select(selected);
   return list_unsettled(values, count, unsettled);
 }
 

@@ -9,7 +9,7 @@
 namespace tokenloom {
 
 /// In chunks: about the latency of main memory.
-inline constexpr std::size_t prefetch_distance = 64;
+inline constexpr std::size_t prefetch_distance = 128;
 
 /// Gives each chunk's `ShortKey`, and the offset in bytes of its line under a `CacheIndex` with this shift.
 /// Both arrays are aligned to 64 bytes, and have room for a whole slab.

@@ -5,6 +5,7 @@
 #include "tokenizer/engine/scanner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -300,6 +301,26 @@ HWY_INLINE std::uint32_t* flatten(Bits bits, std::uint32_t base, std::uint32_t* 
   };
   store(hn::LowerHalf(half, places), out);
   if (end - out > 32) store(hn::UpperHalf(half, places), out + 32);
+#elif HWY_MAX_BYTES >= 32 && !HWY_HAVE_SCALABLE
+  // A byte at a time, by table: a third of the instructions, and no branch.
+  static constexpr auto places_of = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (unsigned byte = 0; byte < table.size(); ++byte) {
+      for (unsigned rest = byte, index = 0; rest != 0; rest &= rest - 1)
+        table[byte][index++] = static_cast<std::uint8_t>(std::countr_zero(rest));
+    }
+    return table;
+  }();
+  const hn::FixedTag<std::uint32_t, 8> words;
+  auto bases = hn::Set(words, base);
+  HWY_UNROLL(8)
+  for (int shift = 0; shift < 64; shift += 8) {
+    const auto byte = static_cast<std::uint8_t>(bits >> shift);
+    const auto places = hn::LoadU(hn::FixedTag<std::uint8_t, 8>(), places_of[byte].data());
+    hn::StoreU(hn::Add(hn::PromoteTo(words, places), bases), words, out);
+    out += hwy::PopCount(byte);
+    bases = hn::Add(bases, hn::Set(words, 8));
+  }
 #else
   // Fixed rounds, so that the number of bits seldom decides a branch. Most blocks of prose have at most 18.
   const auto write_round = [&]<int Count>() HWY_ATTR {
