@@ -3,6 +3,7 @@ project(tokenloom VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TOKENLOOM_TESTS "Build the unit tests and the Unicode table generator" OFF)
 option(TOKENLOOM_PYTHON "Build the Python module" OFF)
+option(TOKENLOOM_GROUPS "Compile files in groups" ON)
 option(TOKENLOOM_WERROR "Treat warnings as errors" OFF)
 set(TOKENLOOM_SANITIZE OFF CACHE STRING "ON for AddressSanitizer and UndefinedBehaviorSanitizer, or thread")
 option(TOKENLOOM_FUZZ "Build the libFuzzer targets in place of the CLI; needs Clang" OFF)

@@ -1,10 +1,6 @@
-# Compiling several files as one takes much less time. The ordinary build does not, since it is the one to edit
-# and lint by. So the names in a folder's unnamed namespaces must differ.
+# Compiling several files as one takes much less time. So the names in a part's unnamed namespaces must differ.
 function(compile_in_groups target)
-  if(NOT TOKENLOOM_SANITIZE AND NOT EMSCRIPTEN)
-    return()
-  endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TOKENLOOM_GROUPS} UNITY_BUILD_BATCH_SIZE 12)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     # These include themselves for each SIMD target, or give the whole file short names.

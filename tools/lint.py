@@ -100,7 +100,7 @@ def main() -> int:
             "ruff format": run(["ruff", "format", "--diff"], python),
             "ruff check": run(["ruff", "check"], python),
             "mypy": mypy(python),
-            "clang-tidy": clang_tidy(native, arguments.build_dir, NATIVE_FLAGS),
+            "clang-tidy": clang_tidy(native, Path(f"{arguments.build_dir}-lint"), NATIVE_FLAGS),
             # Some of the package's types are generated from the compiled core.
             "tsc": prepare("js", scripts + wasm),
             "web tsc": prepare("web npm", web) and run(["tsc", "--project"], [Path("web")] if web else []),

@@ -9,6 +9,7 @@ find_package(nanobind CONFIG REQUIRED)
 # Not the stable ABI: it hides a string's characters, which workers read in place.
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 nanobind_add_module(tokenloom_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+compile_in_groups(tokenloom_python)
 target_include_directories(tokenloom_python PRIVATE .)
 target_include_directories(tokenloom_python SYSTEM PRIVATE "${numpy_include}")
 target_link_libraries(tokenloom_python PRIVATE tokenloom_native tokenloom_warnings tokenloom_fast_start)
