@@ -1,4 +1,4 @@
-"""floor.py INPUT BYTES OUTPUT: only reads the input and writes that many bytes, on one thread."""
+"""floor.py INPUT BYTES OUTPUT: only reads the input, and writes and syncs that many bytes, on one thread."""
 
 import json
 import os
@@ -16,4 +16,5 @@ with output.open("wb", buffering=0) as writer:
     os.posix_fallocate(writer.fileno(), 0, remaining)
     while remaining:
         remaining -= writer.write(block[:remaining])
+    os.fsync(writer.fileno())
 print(json.dumps({"wall": time.perf_counter() - wall, "processor": time.process_time() - processor}))
