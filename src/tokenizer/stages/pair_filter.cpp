@@ -1,5 +1,7 @@
 #include "tokenizer/stages/pair_filter.hpp"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tokenizer/stages/pair_filter.cpp"
 #include <hwy/foreach_target.h>
@@ -21,10 +23,17 @@ std::size_t find_pair(const PairFilter::Tables& groups, std::string_view text, s
         hn::TableLookupBytes(hn::LoadDup128(tag, groups[table].data()), hn::And(block, hn::Set(tag, 15))),
         hn::TableLookupBytes(hn::LoadDup128(tag, groups[table + 1].data()), hn::ShiftRight<4>(block)));
   };
-  for (; offset + hn::Lanes(tag) < text.size(); offset += hn::Lanes(tag)) {
-    const auto hits = hn::Ne(hn::And(allowing(offset, 0), allowing(offset + 1, 2)), hn::Zero(tag));
+  const std::size_t lanes = hn::Lanes(tag);
+  const auto hits_at = [&](std::size_t place) HWY_ATTR {
+    return hn::Ne(hn::And(allowing(place, 0), allowing(place + 1, 2)), hn::Zero(tag));
+  };
+  for (; offset + lanes < text.size(); offset += lanes) {
+    const auto hits = hits_at(offset);
     if (!hn::AllFalse(tag, hits)) return offset + hn::FindKnownFirstTrue(tag, hits);
   }
+  // The tail is much of a short text. One more vector, over bytes already seen, mostly clears it.
+  if (text.size() > lanes && hn::AllFalse(tag, hits_at(text.size() - lanes - 1)))
+    offset = std::max(offset, text.size() - 1);
 #endif
   while (offset < text.size() && (groups[0][bytes[offset] & 15] & groups[1][bytes[offset] >> 4]) == 0)
     ++offset;
