@@ -94,6 +94,7 @@ Tokenizer::Tokenizer(const TokenizerFiles& files, const TokenizerOptions& option
     : definition_(std::make_unique<TokenizerDefinition>()),
       allow_special_(options.allow_special),
       roles_(load_definition(files, options, *definition_)),
+      size_(definition_->vocabulary.size()),
       special_(size()),
       fingerprint_(fingerprint_of(*definition_, allow_special_)) {
   for (const AddedToken& token : definition_->added_tokens) {
@@ -104,8 +105,6 @@ Tokenizer::Tokenizer(const TokenizerFiles& files, const TokenizerOptions& option
 }
 
 Tokenizer::~Tokenizer() = default;
-
-std::uint32_t Tokenizer::size() const { return definition_->vocabulary.size(); }
 
 std::optional<TokenId> Tokenizer::id_of(std::string_view token) const {
   return definition_->vocabulary.find(token);

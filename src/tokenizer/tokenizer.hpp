@@ -43,7 +43,7 @@ class Tokenizer {
   ~Tokenizer();
 
   /// One more than the highest id.
-  std::uint32_t size() const;
+  std::uint32_t size() const { return size_; }
   std::optional<TokenId> id_of(std::string_view token) const;
   /// The token as its vocabulary spells it ("##ing"); empty if no token has this id.
   std::optional<std::string_view> token_of(TokenId id) const;
@@ -88,6 +88,7 @@ class Tokenizer {
   std::unique_ptr<TokenizerDefinition> definition_;
   bool allow_special_;
   Roles roles_;
+  std::uint32_t size_;
   std::vector<bool> special_;
   Lazy<Buffer<TokenId>> ordinary_ids_;
   std::map<TokenId, std::string> respelled_;  ///< The added tokens that the normalizer changes.
