@@ -17,6 +17,7 @@
 #include "tokenizer/engine/cache_access.hpp"
 #include "tokenizer/engine/chunk_preparer.hpp"
 #include "tokenizer/engine/id_writer.hpp"
+#include "tokenizer/engine/plain_word.hpp"
 #include "tokenizer/engine/probe.hpp"
 #include "tokenizer/engine/running_total.hpp"
 #include "tokenizer/engine/scanner.hpp"
@@ -155,7 +156,8 @@ class CachingEngine final : public Engine {
                                   : std::string_view(normalized_.data() + start, miss.normalized_end - start);
       start = miss.normalized_end;
       for (bool continues = preparer_.continues(chunk_at(miss.chunk)); !rest.empty(); continues = false) {
-        words_[queued].text = take_word(pattern_, rest);
+        words_[queued].text =
+            is_plain_word(pattern_, rest) ? std::exchange(rest, {}) : take_word(pattern_, rest);
         words_[queued].continues = continues;
         words_[queued].needs_context = false;
         word_owners_[queued] = &miss;
